@@ -12,7 +12,7 @@ RUN pip install --no-cache-dir /src && rm -r /src
 RUN useradd --system --create-home --home-dir /data supportbot
 USER supportbot
 WORKDIR /data
-# The shop, the models and the fitted planner all outlive the container here.
+# The shop and the models outlive the container here.
 VOLUME /data
 ENV SUPPORTBOT_DATA_DIR=/data/shop PYTHONUNBUFFERED=1
 

@@ -2,7 +2,7 @@ PYTHON ?= python3
 BIN := .venv/bin
 CATALOGUES := $(shell find orders supportbot -name '*.po')
 
-.PHONY: run install dev test test-postgres check translations
+.PHONY: run install dev test test-postgres check translations model
 
 run: install
 	$(BIN)/python manage.py serve --demo
@@ -23,6 +23,10 @@ check: dev
 	$(BIN)/ruff format --check
 	$(BIN)/mypy
 	$(BIN)/lint-imports
+
+# Fits the fast planner's heads from training/ again.
+model: install
+	$(BIN)/python -m training
 
 # Collects new strings into each app's Vietnamese catalogue. Needs GNU gettext.
 translations: install

@@ -21,7 +21,7 @@ Json = dict[str, Any]
 
 MANAGE = [sys.executable, str(Path(__file__).parents[1] / "manage.py")]
 PASSWORD = "a-demo-password"
-START_SECONDS = 1200  # a first start downloads models and fits the planner
+START_SECONDS = 1200  # a first start downloads models
 REPLY_SECONDS = 90
 
 
@@ -128,11 +128,11 @@ def sign_in(url: str, username: str, **options: Any) -> httpx.Client:
 
 
 class Chat:
-    """A new conversation, with its event stream open."""
+    """A conversation, by default a new one, with its event stream open."""
 
-    def __init__(self, client: httpx.Client) -> None:
+    def __init__(self, client: httpx.Client, conversation: str = "") -> None:
         self.client = client
-        self.path = f"/api/conversations/{client.post('/api/conversations', json={}).json()['id']}"
+        self.path = f"/api/conversations/{conversation or client.post('/api/conversations', json={}).json()['id']}"
         self.stream = client.send(client.build_request("GET", f"{self.path}/events"), stream=True)
         self.events = parse_events(self.stream.iter_lines())
 
@@ -149,7 +149,7 @@ class Chat:
     def reply_to(self, message_id: int | None) -> Json:
         deadline = time.monotonic() + REPLY_SECONDS
         for name, data in self.events:
-            if name == "message" and data["role"] == "bot" and data["in_reply_to"] == message_id:
+            if name == "message" and data["role"] == "bot" and message_id in (data["answers"] or [None]):
                 return data
             if time.monotonic() > deadline:
                 break

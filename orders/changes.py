@@ -1,12 +1,14 @@
 """When an order may change, and changing it."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from enum import StrEnum
 
 from django.dispatch import Signal
 from django.utils import timezone
 
-from orders.models import Kind, Order, Shop, Source, Status, WriteBack
+from orders import items
+from orders.models import Kind, Order, Payment, Shop, Source, Status, WriteBack
 from orders.queue import wake
 
 NOT_YET_SENT = (Status.PENDING, Status.CONFIRMED)
@@ -63,6 +65,30 @@ def readdress(order: Order, address: str, authority: Authority) -> Effect:
     return _change(order, authority, WriteBack.Action.READDRESS, address)
 
 
+def change_recipient(order: Order, name: str, phone: str, authority: Authority) -> Effect:
+    """An empty one stays as it is. No store takes this change from us, so on their orders staff make it."""
+    if order.source_id and not authority.by_staff:
+        return Effect.NEEDS_STAFF
+    order.recipient, order.recipient_phone = name or order.recipient, phone or order.recipient_phone
+    order.save()
+    return Effect.DONE
+
+
+def change_items(order: Order, remove: Sequence[items.Item], add: Sequence[items.Item], authority: Authority) -> Effect:
+    """The caller holds the order's row lock. Raises `items.Unavailable`."""
+    if items_need_staff(order, remove, add) and not authority.by_staff:
+        return Effect.NEEDS_STAFF
+    items.replace(order, remove, add)
+    return Effect.DONE
+
+
+def items_need_staff(order: Order, remove: Sequence[items.Item], add: Sequence[items.Item]) -> bool:
+    """Also where money may have to move, or a price is not known."""
+    difference = items.price_difference(order, remove, add)
+    is_unlisted = any(items.variant_of(item) is None for item in add)
+    return bool(order.source_id or is_unlisted or difference is None or (difference and order.payment != Payment.COD))
+
+
 def may_have_left(source: Source, status: str | None) -> bool:
     """WooCommerce has no word for "shipped": a cash-on-delivery order may stay `processing` on the road."""
     return source.kind == Kind.WOOCOMMERCE and status == Status.CONFIRMED and not source.processing_is_unshipped
@@ -80,6 +106,7 @@ def _change(order: Order, authority: Authority, action: WriteBack.Action, addres
         return Effect.ASKED_STORE
     if action == WriteBack.Action.CANCEL:
         order.status = Status.CANCELLED
+        items.restock(order, order.lines.all())
     else:
         order.address = address
     order.save()

@@ -20,6 +20,12 @@ def clean_phone(text: str, country: str | None = None) -> str:
     return phonenumbers.format_number(number, phonenumbers.PhoneNumberFormat.E164)
 
 
+def as_dialled(phone: str) -> str:
+    """As people here write it."""
+    whole = clean_phone(phone)
+    return whole.replace(f"+{phonenumbers.country_code_for_region(HOME_REGION)}", "0") or phone
+
+
 def clean_email(text: str) -> str:
     email = text.strip().lower()
     try:

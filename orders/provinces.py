@@ -5,19 +5,34 @@ PROVINCES: dict[str, tuple[str, ...]] = {
     "Bắc Ninh": ("Bắc Giang",),
     "Cà Mau": ("Bạc Liêu",),
     "Cao Bằng": (),
-    "Cần Thơ": ("Hậu Giang", "Sóc Trăng"),
-    "Đà Nẵng": ("Quảng Nam", "Hội An", "Tam Kỳ"),
+    "Cần Thơ": ("Hậu Giang", "Sóc Trăng", "Ninh Kiều", "Cái Răng"),
+    "Đà Nẵng": (
+        "Quảng Nam",
+        "Hội An",
+        "Tam Kỳ",
+        "Hải Châu",
+        "Sơn Trà",
+        "Thanh Khê",
+        "Liên Chiểu",
+        "Cẩm Lệ",
+        "Ngũ Hành Sơn",
+    ),
     "Đắk Lắk": ("Phú Yên", "Buôn Ma Thuột", "Tuy Hòa", "Đắc Lắc", "BMT"),
     "Điện Biên": (),
     "Đồng Nai": ("Bình Phước", "Biên Hòa"),
     "Đồng Tháp": ("Tiền Giang", "Mỹ Tho", "Cao Lãnh", "Sa Đéc"),
     "Gia Lai": ("Bình Định", "Quy Nhơn", "Pleiku"),
-    "Hà Nội": ("HN", "Cầu Giấy", "Hà Đông", "Hoàn Kiếm", "Đống Đa", "Long Biên"),
+    "Hà Nội": (
+        *("HN", "Cầu Giấy", "Hà Đông", "Hoàn Kiếm", "Đống Đa", "Long Biên", "Ba Đình", "Tây Hồ", "Thanh Xuân"),
+        *("Từ Liêm", "Gia Lâm", "Đông Anh", "Sóc Sơn", "Hoài Đức", "Thanh Trì", "Mê Linh"),
+    ),
     "Hà Tĩnh": (),
     "Hải Phòng": ("Hải Dương",),
     "Hồ Chí Minh": (
         *("Bình Dương", "Bà Rịa", "Vũng Tàu", "Sài Gòn", "HCM", "TPHCM", "HCMC", "SG"),
         *("Thủ Đức", "Gò Vấp", "Bình Thạnh", "Tân Bình", "Củ Chi", "Dĩ An", "Thủ Dầu Một"),
+        *("Phú Nhuận", "Bình Chánh", "Hóc Môn", "Nhà Bè", "Cần Giờ", "Thảo Điền"),
+        *(f"Quận {number}" for number in range(1, 13)),
     ),
     "Huế": ("Thừa Thiên",),
     "Hưng Yên": ("Thái Bình",),
@@ -26,7 +41,7 @@ PROVINCES: dict[str, tuple[str, ...]] = {
     "Lạng Sơn": (),
     "Lào Cai": ("Yên Bái", "Sa Pa"),
     "Lâm Đồng": ("Đắk Nông", "Bình Thuận", "Đà Lạt", "Phan Thiết", "Bảo Lộc"),
-    "Nghệ An": (),
+    "Nghệ An": ("Cửa Lò",),
     "Ninh Bình": ("Hà Nam", "Nam Định"),
     "Phú Thọ": ("Vĩnh Phúc", "Hòa Bình", "Việt Trì"),
     "Quảng Ngãi": ("Kon Tum",),
@@ -38,4 +53,10 @@ PROVINCES: dict[str, tuple[str, ...]] = {
     "Thanh Hóa": (),
     "Tuyên Quang": ("Hà Giang",),
     "Vĩnh Long": ("Bến Tre", "Trà Vinh"),
+}
+
+# Other ways to write some of them.
+SPELLINGS = {
+    **{f"{word} {number}": f"Quận {number}" for word in ("q", "district", "dist") for number in range(1, 13)},
+    **{"Dak Nong": "Đắk Nông", "TP Vinh": "Nghệ An", "Thành phố Vinh": "Nghệ An", "Qui Nhơn": "Quy Nhơn"},
 }

@@ -19,7 +19,7 @@ get_resolver().check()  # imports every view now, not during the first customer'
 # These need Django set up.
 from supportbot.chat.streams import App, Streams  # noqa: E402
 from supportbot.ops.bodies import WholeBodies  # noqa: E402
-from supportbot.ops.garbage import keep_what_is_loaded  # noqa: E402
+from supportbot.ops.memory import keep_what_is_loaded  # noqa: E402
 
 application = Streams(WholeBodies(cast(App, django)))
 keep_what_is_loaded()

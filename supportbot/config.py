@@ -50,14 +50,11 @@ class Config(BaseSettings):
     replies: Literal["rendered", "model"] = "rendered"
     tools: CommaSeparated[str] = []
     turn_seconds: PositiveFloat = 20
+    burst_seconds: Annotated[float, Field(ge=0, le=5)] = 1
 
     rate_limits: bool = True
     max_message_length: PositiveInt = 2000
     messages_per_minute: PositiveInt = 20
-
-    @property
-    def needs_local_model(self) -> bool:
-        return self.model_url is None and (self.planner != "fast" or self.replies == "model")
 
 
 def service_url(name: str, *schemes: str) -> str:

@@ -8,7 +8,7 @@ from playwright.sync_api import sync_playwright
 from benchmarks import harness, postgres
 from orders import demo
 from orders.models import Customer
-from supportbot.chat import minds
+from supportbot.chat import loading
 from supportbot.tools.registry import shop_tools
 from tests import programs
 from tests.talk import Talk
@@ -26,7 +26,10 @@ def pytest_itemcollected(item):
 
 @pytest.fixture
 def shop(db):
-    """The demo shop. `an` owns DH1001-DH1005, `binh` DH2001-DH2002, `chi` nothing; DH3001 is a guest's."""
+    """The demo shop. `an` owns DH1001-DH1005, `binh` DH2001-DH2002, `dao` DH4001-DH4004, `chi` nothing.
+
+    DH3001 is a guest's.
+    """
     demo.load(PASSWORD)
 
 
@@ -40,15 +43,20 @@ def binh(shop):
     return Customer.objects.get(user__username="binh")
 
 
+@pytest.fixture
+def dao(shop):
+    return Customer.objects.get(user__username="dao")
+
+
 @pytest.fixture(scope="session")
-def brain():
-    """The real fast planner. The first run on a machine fits it, which takes a few minutes."""
-    return minds.build_brain("fast", shop_tools(), None)
+def planner():
+    """The real fast planner."""
+    return loading.build_planner("fast", shop_tools(), None)
 
 
 @pytest.fixture
-def talk(brain, an):
-    return Talk(brain, an)
+def talk(planner, an):
+    return Talk(planner, an)
 
 
 @pytest.fixture(scope="session")

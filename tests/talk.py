@@ -9,8 +9,8 @@ from supportbot.chat import turns
 
 
 class Talk:
-    def __init__(self, brain, customer=None, client=None):
-        self.brain, self.client = brain, client or Client()
+    def __init__(self, planner, customer=None, client=None):
+        self.planner, self.client = planner, client or Client()
         if customer:
             self.client.force_login(customer.user)
         self.id = self.post("/api/conversations").json()["id"]
@@ -22,11 +22,11 @@ class Talk:
         return self.post(f"/api/conversations/{self.id}/messages", text=text, client_id=client_id or str(uuid.uuid4()))
 
     def work(self):
-        turns.answer_waiting(self.id, self.brain)
+        turns.answer_waiting(self.id, self.planner, is_patient=False)
 
-    def say(self, text):
+    def say(self, *burst):
         """The bot's reply, or None where it stays silent."""
-        sent = self.send(text).json()["id"]
+        sent = [self.send(text).json()["id"] for text in burst][-1]
         self.work()
         return next((message for message in self.messages() if message["in_reply_to"] == sent), None)
 
@@ -34,6 +34,15 @@ class Talk:
         response = self.post(f"/api/actions/{reply['action']['id']}/{button}")
         self.work()
         return response
+
+    def requests(self):
+        """The open ones."""
+        return [
+            (each["kind"], each["code"]) for each in self.client.get("/api/requests").json() if each["state"] == "open"
+        ]
+
+    def order(self, code):
+        return next(order for order in self.client.get("/api/orders").json() if order["code"] == code)
 
     def events(self, after=0):
         response = self.client.get(f"/api/conversations/{self.id}/events", headers={"Last-Event-ID": str(after)})

@@ -34,9 +34,15 @@ class OrderAdmin(ModelAdmin):
     autocomplete_fields = ["customer"]
     inlines = [Lines, History]
     fieldsets = [
-        (None, {"fields": [("code", "status"), ("placed_at", "source"), ("total", "shipping_fee", "currency")]}),
+        (
+            None,
+            {"fields": [("code", "status"), ("placed_at", "source"), ("total", "shipping_fee", "currency"), "payment"]},
+        ),
         (_("Buyer"), {"fields": ["customer", "name", ("email", "phone"), "address"]}),
-        (_("Delivery"), {"fields": [("carrier", "tracking_code"), "expected_on", "delivered_at"]}),
+        (
+            _("Delivery"),
+            {"fields": [("recipient", "recipient_phone"), ("carrier", "tracking_code"), "expected_on", "delivered_at"]},
+        ),
     ]
 
     def get_readonly_fields(self, request: HttpRequest, order: Order | None = None) -> list[str]:

@@ -1,8 +1,8 @@
 from django.contrib import admin
 from django.http import HttpRequest
-from unfold.admin import ModelAdmin
+from unfold.admin import ModelAdmin, TabularInline
 
-from orders.models import Policy, ShippingFee, Shop
+from orders.models import Policy, Product, ShippingFee, Shop, Variant
 
 
 @admin.register(Shop)
@@ -25,3 +25,15 @@ class ShippingFeeAdmin(ModelAdmin):
 class PolicyAdmin(ModelAdmin):
     list_display = ["topic", "answer_vi", "answer_en"]
     search_fields = ["topic", "answer_vi", "answer_en"]
+
+
+class Variants(TabularInline):
+    model = Variant
+    extra = 0
+    min_num = 1
+
+
+@admin.register(Product)
+class ProductAdmin(ModelAdmin):
+    list_display = search_fields = ["name"]
+    inlines = [Variants]

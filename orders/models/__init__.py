@@ -1,5 +1,6 @@
+from orders.models.catalogue import Product, Variant
 from orders.models.customer import Customer, Grant, Proof
-from orders.models.order import Carrier, Line, Order, Status, StatusChange
+from orders.models.order import Carrier, Line, Order, Payment, Status, StatusChange
 from orders.models.shape import CodeShape
 from orders.models.shop import Policy, ShippingFee, Shop
 from orders.models.source import ApiKey, Kind, Source
@@ -15,7 +16,9 @@ __all__ = [
     "Kind",
     "Line",
     "Order",
+    "Payment",
     "Policy",
+    "Product",
     "Proof",
     "ShippingFee",
     "Shop",
@@ -23,5 +26,6 @@ __all__ = [
     "Status",
     "StatusChange",
     "Upload",
+    "Variant",
     "WriteBack",
 ]

@@ -30,6 +30,12 @@ class Status(models.TextChoices):
 CLOSED = (Status.DELIVERED, Status.RETURNED, Status.CANCELLED)
 
 
+class Payment(models.TextChoices):
+    COD = "cod", _("To be paid on delivery")
+    PAID = "paid", _("Paid")
+    REFUNDED = "refunded", _("Refunded")
+
+
 class Carrier(models.Model):
     name = models.CharField(_("name"), max_length=100, unique=True)
     tracking_url = models.CharField(
@@ -68,6 +74,12 @@ class Order(Contact):
     carrier = models.ForeignKey(Carrier, models.PROTECT, null=True, blank=True, verbose_name=_("carrier"))
     tracking_code = models.CharField(_("tracking code"), max_length=100, blank=True)
     address = models.TextField(_("address"), blank=True)
+    # Apart from the buyer's own name and phone, which prove whose order it is.
+    recipient = models.CharField(_("recipient"), max_length=200, blank=True, help_text=_("If not the buyer's."))
+    recipient_phone = models.CharField(
+        _("recipient's phone"), max_length=30, blank=True, help_text=_("If not the buyer's.")
+    )
+    payment = models.CharField(_("payment"), max_length=10, choices=Payment, blank=True)  # blank where not known
     shipping_fee = models.DecimalField(_("shipping fee"), max_digits=15, decimal_places=2, null=True, blank=True)
     total = models.DecimalField(_("total"), max_digits=15, decimal_places=2, null=True, blank=True)
     currency = models.CharField(_("currency"), max_length=3, default="VND")
@@ -126,6 +138,18 @@ class Order(Contact):
         return self.status not in CLOSED
 
     @property
+    def is_overdue(self) -> bool:
+        return self.is_open and self.expected_on is not None and self.expected_on < timezone.localdate()
+
+    @property
+    def delivery_name(self) -> str:
+        return self.recipient or self.name
+
+    @property
+    def delivery_phone(self) -> str:
+        return self.recipient_phone or self.phone
+
+    @property
     def tracking_url(self) -> str:
         if not (self.carrier and self.tracking_code):
             return ""
@@ -135,6 +159,7 @@ class Order(Contact):
 class Line(models.Model):
     order = models.ForeignKey(Order, models.CASCADE, related_name="lines")
     product = models.CharField(_("product"), max_length=300)
+    variant = models.CharField(_("variant"), max_length=200, blank=True)
     quantity = models.PositiveIntegerField(_("quantity"), default=1)
     price = models.DecimalField(_("price"), max_digits=15, decimal_places=2, null=True, blank=True)
 

@@ -5,8 +5,10 @@ import zoneinfo
 from django.core.exceptions import ValidationError
 from django.core.validators import RegexValidator
 from django.db import models
+from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 
+from orders import hours
 from orders.provinces import PROVINCES
 
 
@@ -23,7 +25,8 @@ class Shop(models.Model):
         _("colour"), max_length=7, default="#4f46e5", validators=[RegexValidator(r"^#[0-9a-fA-F]{6}\Z")]
     )
     hotline = models.CharField(_("hotline"), max_length=30, blank=True)
-    hours = models.CharField(_("opening hours"), max_length=100, blank=True)
+    hours = models.CharField(_("opening hours"), max_length=100, blank=True, help_text=_("Such as 08:00-21:00."))
+    bank = models.CharField(_("bank account"), max_length=200, blank=True, help_text=_("Told to customers who ask."))
     time_zone = models.CharField(
         _("time zone"), max_length=50, default="Asia/Ho_Chi_Minh", validators=[validate_time_zone]
     )
@@ -40,6 +43,10 @@ class Shop(models.Model):
 
     def __str__(self) -> str:
         return self.name
+
+    @property
+    def is_closed(self) -> bool:
+        return hours.are_over(self.hours, timezone.localtime(timezone=zoneinfo.ZoneInfo(self.time_zone)).time())
 
     @classmethod
     def current(cls) -> "Shop":

@@ -1,15 +1,20 @@
 """The records of a turn: what a planner is given, what it proposes, and what came of it."""
 
+import hashlib
 import time
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
-from datetime import datetime
-from enum import StrEnum
+from enum import StrEnum, auto
 from typing import Protocol
 
 from pydantic import BaseModel, Field
 
-from supportbot.agent.tool import Fit, Json, Outcome, Spec
+from supportbot.agent.frame import OTHER, SMALLTALK, UNSURE, Act, tool_of
+from supportbot.agent.shop import ShopView
+from supportbot.agent.state import State
+from supportbot.agent.tool import Json, Outcome, Spec
+
+UNPROVEN = "unproven"  # a refusal's reason: the request goes on once the customer has proved who they are
 
 
 class Call(BaseModel):
@@ -17,7 +22,6 @@ class Call(BaseModel):
     args: Json = {}
     id: str = Field("", exclude=True)  # a remote model's own id for it
     is_garbled: bool = Field(False, exclude=True)  # its arguments were not a JSON object
-    words: str | None = None  # the part of the message that asks for it, where there are several
 
     def is_same(self, other: "Call") -> bool:
         return (self.tool, self.args, self.is_garbled) == (other.tool, other.args, other.is_garbled)
@@ -30,36 +34,62 @@ class Step:
     call: Call
     outcome: Outcome
     result: Json
+    act: Act | None = None  # what it serves
 
     @property
     def is_planners_mistake(self) -> bool:
         """`error` holds a message for the planner; a tool's own refusals have a `reason` instead."""
         return self.outcome in (Outcome.INVALID, Outcome.ERROR) and "error" in self.result
 
+    @property
+    def digest(self) -> str:
+        return digest((self.call.tool, self.result))
+
+    @property
+    def asks(self) -> str:
+        """What would lift a refusal: another order, a phone or a variant."""
+        return "" if self.outcome in (Outcome.OK, Outcome.NEEDS_CONFIRMATION) else self.result.get("asks", "")
+
+    @property
+    def orders(self) -> list[Json]:
+        """Results hold the orders that they are about under `order` or `orders`."""
+        orders = self.result.get("orders")
+        found = orders if isinstance(orders, list) else [self.result.get("order")]
+        return [order for order in found if isinstance(order, dict) and {"code", "status"} <= order.keys()]
+
+
+def digest(value: object) -> str:
+    return hashlib.blake2b(repr(value).encode(), digest_size=6).hexdigest()
+
 
 class Remark(StrEnum):
-    """What a message is, when it calls for no tool."""
+    """What a turn comes to, when it calls for no tool."""
 
-    GREETING = "greeting"
-    THANKS = "thanks"
-    GOODBYE = "goodbye"
-    ABOUT_BOT = "bot"
-    YES = "yes"
-    NEVER_MIND = "never_mind"
-    OTHER = "other"
-    UNSURE = "unsure"
+    GREETING = auto()
+    THANKS = auto()
+    GOODBYE = auto()
+    BOT = auto()
+    ACK = auto()
+    YES = auto()
+    NEVER_MIND = auto()
+    OTHER = auto()
+    UNSURE = auto()
 
     @property
     def intent(self) -> str:
-        return self.value if self in (Remark.OTHER, Remark.UNSURE) else "smalltalk"
+        return self.value if self in (OTHER, UNSURE) else SMALLTALK
 
 
 @dataclass
 class Plan:
+    """The frame. The fast planner gives acts; a chat model gives calls, which become acts once they are checked."""
+
+    acts: list[Act] = field(default_factory=list)
     calls: list[Call] = field(default_factory=list)
-    remark: Remark | None = None
-    options: list[str] = field(default_factory=list)  # the likeliest intents, to offer when unsure
-    withdraws: bool = False  # the customer took back the request in hand
+    reading: list[Act] = field(default_factory=list)  # the fast planner's acts, to check those calls against
+    options: list[Act] = field(default_factory=list)  # the likeliest readings of the whole turn, to offer when unsure
+    is_settled: bool = False  # the acts need no deciding: they are a button's, or were queued
+    is_taught: bool = False
     may_continue: bool = False  # the planner can use another round
     planner: str = "fast"
     model: str = ""
@@ -72,99 +102,53 @@ class Round:
 
 
 @dataclass(frozen=True)
-class Question:
-    """An argument that the customer must supply, and for an order, the codes to choose from."""
-
+class Ready:
+    act: Act
     call: Call
-    argument: str
-    codes: Sequence[str] = ()
-
-
-class Choice(BaseModel):
-    label: str
-    intent: str
-    args: Json = {}
-    about: str = ""  # the message that the choice explains
-
-
-class Memory(BaseModel):
-    """What a conversation carries from one turn to the next."""
-
-    draft: Call | None = None  # a request that waits for an argument or for proof
-    asked: str = ""  # that argument
-    queued: list[Call] = []  # changes that come up after the open card
-    last: Call | None = None  # for follow-ups: "and to Hanoi?"
-    focus: str = ""  # the order under discussion
-    listed: list[str] = []  # the orders last shown, for "the second one"
-    choices: list[Choice] = []
-    doubts: int = 0  # messages in a row that were not understood
-    at: datetime | None = None  # when it was stored
 
 
 @dataclass(frozen=True)
-class OrderBrief:
-    code: str
-    status: str
-    days_old: int
-    products: Sequence[str]
+class Question:
+    """Something that the customer must supply before the act can become a call."""
+
+    act: Act
+    tool: str
+    asks: str
+    options: Sequence[tuple[str, Act]] = ()  # each button's label, and the act that it would complete
+    unmatched: str = ""  # their words that fit nothing, which is why we ask
+    so_far: str = ""  # the part of an address that they have given
 
 
 @dataclass(frozen=True)
-class PolicyText:
-    topic: str
-    answers: tuple[str, ...]
-    questions: tuple[str, ...] = ()
+class Gap:
+    """Something named that the customer does not have. It is said aloud, and the rest is answered."""
+
+    words: str  # empty for a request that is not on record
 
 
-class Mention(Protocol):
-    @property
-    def code(self) -> str: ...
-    @property
-    def start(self) -> int: ...
-    @property
-    def end(self) -> int: ...
-
-
-class Orders(Protocol):
-    """The little that planning may know of the asking customer's orders."""
-
-    @property
-    def briefs(self) -> Sequence[OrderBrief]:
-        """The recent ones, newest first."""
-
-    def mentions(self, text: str) -> Sequence[Mention]: ...
-
-    def fit(self, tool: str, code: str) -> Fit: ...
+Resolved = Ready | Question | Gap
 
 
 @dataclass
 class Turn:
-    text: str  # as typed
-    words: str  # respelled, and without any address
+    text: str  # every message that waited, one on each line
     lang: str
     tools: Mapping[str, Spec]
-    orders: Orders
+    shop: ShopView
+    likeness: Callable[[str, str], float]  # of two names of goods, from -1 to 1
     deadline: float  # on the monotonic clock
-    memory: Memory = field(default_factory=Memory)
+    state: State = field(default_factory=State)
     card: Call | None = None  # the change that waits for its button
     history: Callable[[], list[tuple[str, str]]] = list  # earlier messages with their replies, oldest first
-    policies: Callable[[], Sequence[PolicyText]] = list
     announce: Callable[[], None] = lambda: None  # tell the customer that this will take a moment
 
     @property
     def seconds_left(self) -> float:
         return self.deadline - time.monotonic()
 
-    @property
-    def request(self) -> Call | None:
-        """The request in hand, if any."""
-        return self.memory.draft or self.card
-
-    def is_continued_by(self, calls: Sequence[Call]) -> bool:
-        return any(self.request and call.tool == self.request.tool for call in calls)
-
-    def is_change(self, tool: str) -> bool:
-        return tool in self.tools and self.tools[tool].changes
+    def is_change(self, name: str) -> bool:
+        """Of a tool, or of an act."""
+        return tool_of(name) in self.tools and self.tools[tool_of(name)].changes
 
 
 @dataclass
@@ -172,8 +156,16 @@ class Answer:
     """What a turn came to. The reply is rendered from this."""
 
     rounds: list[Round] = field(default_factory=list)
+    tools: list[str] = field(default_factory=list)  # those that ran or wait for an argument, as they were asked for
     question: Question | None = None
-    queued: list[Call] = field(default_factory=list)
+    gaps: list[Gap] = field(default_factory=list)
+    queued: list[Act] = field(default_factory=list)
+    remark: Remark | None = None
+    options: list[Act] = field(default_factory=list)  # what the customer may also have meant
+    standing: Act | None = None  # asked for again, and already on the open card
+    ends_task: bool = False  # the request that was in hand is dropped or replaced
+    is_retracted: bool = False  # the customer took a change back
+    is_stuck: bool = False
 
     @property
     def plan(self) -> Plan:
@@ -184,20 +176,21 @@ class Answer:
         return [step for round_ in self.rounds for step in round_.steps]
 
     @property
+    def sound_steps(self) -> list[Step]:
+        return [step for step in self.steps if not step.is_planners_mistake]
+
+    @property
     def card(self) -> Step | None:
         return next((step for step in self.steps if step.outcome == Outcome.NEEDS_CONFIRMATION), None)
 
     @property
-    def calls(self) -> list[Call]:
-        """Those that ran or wait for an argument, but not the planner's mistakes."""
-        ran = [step.call for step in self.steps if not step.is_planners_mistake]
-        return [*ran, self.question.call] if self.question else ran
+    def held_up(self) -> Step | None:
+        """A refusal that an answer would lift."""
+        return next((step for step in self.sound_steps if step.asks), None)
 
     @property
     def intent(self) -> str:
-        used = {call.tool for call in self.calls}
-        in_order = (call.tool for round_ in self.rounds for call in round_.plan.calls if call.tool in used)
-        return next(in_order, (self.plan.remark or Remark.UNSURE).intent)
+        return self.tools[0] if self.tools else (self.remark or Remark.UNSURE).intent
 
 
 class Planner(Protocol):
@@ -210,3 +203,6 @@ class Runner(Protocol):
     def run(self, call: Call, plan: Plan) -> Step: ...
 
     def reject(self, call: Call, plan: Plan, error: str) -> Step: ...
+
+
+Resolver = Callable[[Act, Turn], Sequence[Resolved]]

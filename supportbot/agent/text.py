@@ -5,11 +5,18 @@ import unicodedata
 from collections.abc import Callable, Iterator
 
 LONGEST_NAME = 4  # words
+PHONE = re.compile(r"(?<![\w/])(?:\+\d{1,3}|\(\d{3}\)|0|84)(?:[ .-]?\d){7,10}(?![\w/])")
 ACCENTS = dict.fromkeys(range(0x300, 0x370)) | {ord("đ"): "d", ord("ð"): "d"}
 
 
 def fold(text: str) -> str:
     return unicodedata.normalize("NFD", text.lower()).translate(ACCENTS)
+
+
+def agrees(typed: str, name: str) -> bool:
+    """The same word, though accents may be left out. Wrong ones make it another: "mù" is not "mũ"."""
+    typed, name = (unicodedata.normalize("NFD", word.lower()) for word in (typed, name))
+    return fold(typed) == fold(name) and (set(typed) - {"d"} <= set(name) or name.isascii())
 
 
 def words(text: str) -> list[str]:

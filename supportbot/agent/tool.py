@@ -34,6 +34,7 @@ class Source(Enum):
     ORDER = auto()  # a code that the customer typed, or an order that they pointed at
     QUOTE = auto()  # a part of their message, exactly as typed
     MESSAGE = auto()  # their whole message
+    SHOP = auto()  # for built-in tools: their words, once matched against the shop's data
 
 
 @dataclass(frozen=True)

@@ -4,6 +4,7 @@ from typing import Annotated, Any, Literal
 from uuid import UUID
 
 from django.db import InterfaceError, OperationalError, transaction
+from django.db.models import F
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404
 from django.utils.translation import get_language
@@ -12,11 +13,11 @@ from ninja import Field, NinjaAPI, Schema, Status
 from ninja.errors import HttpError
 
 from orders.access import Access
-from orders.models import Customer, Proof
+from orders.models import Customer, Order, Proof
 from supportbot.agent.tool import Json
-from supportbot.chat import cards, events, intake, limits
+from supportbot.chat import bus, cards, events, intake, limits, proofs
 from supportbot.chat.identity import AUTHENTICATORS
-from supportbot.chat.models import Card, Conversation, Message
+from supportbot.chat.models import Card, Conversation, Message, StaffRequest
 from supportbot.config import config
 
 MAX_ORDERS = 200
@@ -80,7 +81,17 @@ def say(request: CustomerRequest, conversation_id: UUID, said: Said) -> Json:
     limit_guests(request)
     with transaction.atomic():
         conversation = get_object_or_404(request.auth.conversations.select_for_update(), pk=conversation_id)
-        return {"id": intake.accept(conversation, text, said.client_id).pk}
+        message = intake.accept(conversation, text, said.client_id)
+        if request.auth.is_guest and conversation.staff_id is None:
+            proofs.take_typed(conversation, message, limits.address_of(request))
+        return {"id": message.pk}
+
+
+@api.post("/conversations/{uuid:conversation_id}/typing")
+def typing(request: CustomerRequest, conversation_id: UUID) -> Json:
+    """The customer is still writing, so an unfinished request waits a little longer for its rest."""
+    bus.note_typing(get_object_or_404(request.auth.conversations, pk=conversation_id).pk)
+    return {}
 
 
 @api.get("/conversations/{uuid:conversation_id}/events")
@@ -114,5 +125,26 @@ def rate(request: CustomerRequest, message_id: int, body: Rating) -> Json:
 
 @api.get("/orders")
 def list_orders(request: CustomerRequest) -> list[Json]:
-    orders = Access(request.auth).orders(Proof.OWNER)[:MAX_ORDERS]
-    return [{"code": order.code, "status": order.status, "address": order.address} for order in orders]
+    return [
+        order_as_json(order)
+        for order in Access(request.auth).orders(Proof.OWNER).prefetch_related("lines")[:MAX_ORDERS]
+    ]
+
+
+def order_as_json(order: Order) -> Json:
+    return {
+        "code": order.code,
+        "status": order.status,
+        "address": order.address,
+        "recipient": order.delivery_name,
+        "phone": order.delivery_phone,
+        "lines": [
+            {"product": line.product, "variant": line.variant, "quantity": line.quantity} for line in order.lines.all()
+        ],
+    }
+
+
+@api.get("/requests")
+def list_requests(request: CustomerRequest) -> list[Json]:
+    mine = StaffRequest.objects.filter(conversation__customer=request.auth).order_by("-pk")
+    return [dict(row) for row in mine.values("kind", "state", "summary", code=F("order__code"))[:MAX_ORDERS]]

@@ -15,6 +15,7 @@ from supportbot.agent.tool import Json
 CHANNEL = "supportbot:events"
 TOTALS = "supportbot:totals"
 HEARTBEAT_SECONDS = 2
+TYPING_SECONDS = 3
 
 
 @cache
@@ -47,6 +48,17 @@ def worker(queue: str) -> Json | None:
     with if_up():
         return json.loads(client().get(f"supportbot:worker:{queue}") or "null")
     return None
+
+
+def note_typing(conversation_id: object) -> None:
+    with if_up():
+        client().set(f"supportbot:typing:{conversation_id}", 1, ex=TYPING_SECONDS)
+
+
+def is_typing(conversation_id: object) -> bool:
+    with if_up():
+        return bool(client().exists(f"supportbot:typing:{conversation_id}"))
+    return False
 
 
 def count(amounts: dict[str, float]) -> None:

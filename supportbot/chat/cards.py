@@ -10,6 +10,7 @@ from django.utils import timezone, translation
 from orders.changes import Authority, Effect
 from orders.models import Order
 from supportbot.agent.records import Call, Step
+from supportbot.agent.state import State
 from supportbot.agent.tool import Json, Outcome
 from supportbot.chat import events, intake, replies
 from supportbot.chat.models import Card, Conversation, Message, ToolCall
@@ -22,11 +23,12 @@ from supportbot.tools.registry import shop_tools
 LIFETIME = timedelta(minutes=15)
 
 
-def issue(conversation: Conversation, step: Step) -> Card:
+def issue(conversation: Conversation, step: Step, lang: str) -> Card:
     tool = shop_tools()[step.call.tool]
     return conversation.cards.create(
         tool=tool.name,
         args=step.call.args,
+        lang=lang,
         title=tool.title,
         details=replies.card_details(tool, step),
         expires_at=timezone.now() + LIFETIME,
@@ -71,7 +73,7 @@ def apply(conversation: Conversation, card: Card, staff: User | None = None, ord
     if not isinstance(tool, Change):  # removed from the settings since the card was issued
         row = refusal(card, "failed")
     else:
-        with replies.as_seen_by(conversation.lang, context.shop):
+        with replies.as_seen_by(card.lang or conversation.lang, context.shop):
             # Its own savepoint, so that a tool which fails midway leaves nothing behind.
             row = attempt(tool, transaction.atomic(tool.apply), card.args, context)
     row.staff = staff
@@ -104,13 +106,18 @@ def conclude(conversation: Conversation, card: Card, row: ToolCall, planner: str
             if is_done
             else Card.State.REQUESTED
         )
+    was_open = card.state == Card.State.OPEN
     close(conversation, card, state)
     step = Step(Call(tool=card.tool, args=card.args), Outcome(row.outcome), row.result)
-    with translation.override(conversation.lang):
+    lang = card.lang or conversation.lang
+    with translation.override(lang):
         reply = replies.after_card(step, card, shop_tools())
     # The buttons that count are those under the latest message.
-    conversation.memory["choices"] = [choice.model_dump() for choice in reply.choices]
-    events.append(conversation, Message.Role.BOT, ("memory",), text=reply.text, intent=card.tool, extra=reply.extra)
+    memory = State.model_validate(conversation.memory).offering(reply.choices)
+    memory = memory.after_press(is_confirmed=row.outcome == Outcome.OK) if was_open else memory
+    conversation.memory = memory.model_dump(mode="json")
+    fields = {"text": reply.text, "lang": lang, "intent": card.tool, "extra": reply.extra}
+    events.append(conversation, Message.Role.BOT, ("memory",), **fields)
 
 
 def expire_overdue() -> None:

@@ -5,7 +5,8 @@ from typing import Any
 from uuid import UUID
 
 from django.db import transaction
-from django.utils import timezone
+from django.utils import timezone, translation
+from django.utils.translation import gettext as _
 
 from supportbot.agent.tool import Json
 from supportbot.chat import bus
@@ -68,6 +69,8 @@ def as_json(message: Message) -> Json:
         "at": message.created_at.isoformat(),
         "client_id": message.client_id,
         "in_reply_to": message.in_reply_to_id,
+        "answers": [message.in_reply_to_id] if message.in_reply_to_id else [],
+        "asks": None,
         "planner": message.planner or None,
         "intent": message.intent or None,
         "rating": message.rating,
@@ -79,7 +82,11 @@ def as_json(message: Message) -> Json:
 
 
 def card_as_json(card: Card) -> Json:
+    with translation.override(card.lang or translation.get_language()):
+        labels = {state: str(label) for state, label in Card.State.choices}
+        labels |= {"open": "", "confirm": _("Confirm"), "decline": _("No, leave it")}
     return {
+        "labels": labels,
         "id": str(card.pk),
         "tool": card.tool,
         "args": card.args,

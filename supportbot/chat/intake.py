@@ -22,7 +22,7 @@ def accept(conversation: Conversation, text: str, client_id: str | None) -> Mess
 def resume(conversation: Conversation) -> None:
     """Have the bot go on, in a locked conversation, with what waited for a button or for proof."""
     memory = conversation.memory
-    if memory.get("queued") or (memory.get("draft") and not memory.get("asked")):
+    if memory.get("queued"):
         append_work(conversation, Message.Role.CUE)
 
 
@@ -34,6 +34,8 @@ def append_work(conversation: Conversation, role: str, text: str = "", client_id
     return events.append(conversation, role, text=text, client_id=client_id, waiting_since=waiting_since)
 
 
-def enqueue(conversation_id: UUID) -> None:
+def enqueue(conversation_id: UUID, after: float | None = None) -> None:
     with bus.if_up():
-        app.send_task("supportbot.chat.tasks.answer", [str(conversation_id)], queue="turns", ignore_result=True)
+        app.send_task(
+            "supportbot.chat.tasks.answer", [str(conversation_id)], queue="turns", countdown=after, ignore_result=True
+        )

@@ -78,7 +78,7 @@ class TurnRunner:
 
     tools: Toolbox
     context: Context
-    message: Message | None = None  # None for a rehearsal, which logs nothing
+    message: Message | None = None  # None for a dry run, which logs nothing
     logged: list[ToolCall] = field(default_factory=list)  # holds an earlier attempt's calls when a turn is recovered
     announce: Callable[[str], None] = lambda activity: None
 

@@ -1,7 +1,7 @@
-"""Answer a conversation's waiting messages in order: each under a lease, ending in one conditional commit."""
+"""Answer a conversation's waiting messages as one turn: under a lease, ending in one conditional commit."""
 
 import logging
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from datetime import timedelta
 from functools import cache, partial
@@ -12,15 +12,17 @@ from django.db.models import F
 from django.utils import timezone, translation
 
 from supportbot import logs
-from supportbot.agent.records import Answer, Call, Memory, Plan, Round
-from supportbot.chat import cards, events, intake, remarks, tally
-from supportbot.chat.models import Card, Conversation, Message
+from supportbot.agent.frame import tool_of
+from supportbot.agent.records import Answer, Call, Plan, Round
+from supportbot.agent.state import State
+from supportbot.chat import bursts, cards, events, intake, metrics, small_talk
+from supportbot.chat.answering import Response, Situation, new_turn, respond
+from supportbot.chat.models import Conversation, Message
 from supportbot.chat.replies import Reply
 from supportbot.chat.runner import DATABASE_AWAY, TurnRunner
 from supportbot.chat.staff_requests import ConversationDesk
-from supportbot.chat.thinking import Situation, Thought, think
 from supportbot.config import config
-from supportbot.planners.brain import Brain
+from supportbot.planners.combined import CombinedPlanner
 from supportbot.tools.context import Context
 from supportbot.tools.registry import shop_tools
 
@@ -32,16 +34,24 @@ FORGET_AFTER = timedelta(hours=1)  # "cancel it" after a long silence must not m
 HISTORY = 6
 
 
-def answer_waiting(conversation_id: UUID, brain: Brain) -> None:
+def answer_waiting(conversation_id: UUID, planner: CombinedPlanner, *, is_patient: bool = True) -> None:
+    """Unless `is_patient` is false, a request that looks unfinished is left for a later task."""
     waiting = Message.objects.filter(conversation=conversation_id, waiting_since__isnull=False).order_by("number")
-    while message := waiting.select_related("conversation__customer").first():
-        leased_until = message.conversation.leased_until
-        if leased_until and leased_until > timezone.now():
+    while messages := bursts.first_turn(waiting.select_related("conversation__customer")[: bursts.MAX_MESSAGES]):
+        if messages[0].conversation.attempts >= MAX_ATTEMPTS:
+            messages = messages[:1]  # it gets the apology alone, so that those after it get their answers
+        last = messages[-1]
+        if last.conversation.leased_until and last.conversation.leased_until > timezone.now():
             return  # whoever holds the lease looks for more when done
-        if claim(message.conversation):
-            with logs.during_turn(message.pk):
-                reply = answer(message, brain)
-            if reply and reply.number == message.number + 1:
+        if claim(last.conversation):
+            try:
+                with logs.during_turn(last.pk):
+                    reply = answer(messages, planner, is_patient)
+            except bursts.Unfinished as unfinished:
+                release(last.conversation)
+                intake.enqueue(conversation_id, after=unfinished.seconds)
+                return
+            if reply and reply.number == last.number + 1:
                 return  # nothing came in between, and whatever comes now brings its own task
 
 
@@ -68,25 +78,33 @@ def claim(conversation: Conversation) -> bool:
     return bool(unchanged.update(leased_until=conversation.leased_until, attempts=F("attempts") + 1))
 
 
-def answer(message: Message, brain: Brain) -> Message | None:
-    conversation = message.conversation
+@unflushed()
+def release(conversation: Conversation) -> None:
+    held = Conversation.objects.filter(pk=conversation.pk, leased_until=conversation.leased_until)
+    held.update(leased_until=None, attempts=conversation.attempts)
+
+
+def answer(messages: Sequence[Message], planner: CombinedPlanner, is_patient: bool) -> Message | None:
+    conversation = messages[-1].conversation
     try:
-        thought = consider(message, brain) if conversation.attempts < MAX_ATTEMPTS else apology(conversation)
-        reply = commit(message, thought)
-    except DATABASE_AWAY:
+        is_hopeless = conversation.attempts >= MAX_ATTEMPTS
+        response = apology(conversation) if is_hopeless else consider(messages, planner, is_patient)
+        reply = commit(messages, response)
+    except (*DATABASE_AWAY, bursts.Unfinished):
         raise
     except Exception:
         logger.exception("failed, so the customer gets an apology")
-        thought = apology(conversation)
-        reply = commit(message, thought)
+        response = apology(conversation)
+        reply = commit(messages, response)
     if reply:
-        tally.record(thought.answer, seconds=(timezone.now() - message.created_at).total_seconds())
+        metrics.record(response.answer, seconds=(timezone.now() - messages[-1].created_at).total_seconds())
     return reply
 
 
 @unflushed()
-def consider(message: Message, brain: Brain) -> Thought:
-    conversation, tools = message.conversation, shop_tools()
+def consider(messages: Sequence[Message], planner: CombinedPlanner, is_patient: bool) -> Response:
+    message, tools = messages[-1], shop_tools()
+    conversation = message.conversation
     runner = TurnRunner(
         tools,
         Context(conversation.customer, ConversationDesk(conversation)),
@@ -95,14 +113,17 @@ def consider(message: Message, brain: Brain) -> Thought:
         announce=cache(partial(events.announce, conversation.pk)),
     )
     situation = Situation(conversation.lang, history=cache(partial(history, message)))
-    memory = Memory.model_validate(conversation.memory)
-    # A tool may have left the settings since it was remembered.
-    uses_known_tools = all(call.tool in tools for call in (memory.draft, memory.last, *memory.queued) if call)
-    if memory.at and message.created_at - memory.at < FORGET_AFTER and uses_known_tools:
-        situation.memory = memory
+    state = State.model_validate(conversation.memory)
+    if state.at and message.created_at - state.at < FORGET_AFTER:
+        # A tool may have left the settings since it was remembered.
+        if all(tool_of(act.name) in tools for act in (state.task, state.last, *state.queued) if act):
+            situation.state = state
         card = conversation.pressable_cards().filter(tool__in=tools).first()
         situation.card = Call(tool=card.tool, args=card.args) if card else None
-    return think(brain, message.text, situation, runner)
+    turn = new_turn(planner, "\n".join(each.text for each in messages), situation, runner)
+    if is_patient:
+        bursts.wait_for_rest(messages, turn, planner)
+    return respond(planner, turn, runner)
 
 
 def history(message: Message) -> list[tuple[str, str]]:
@@ -110,46 +131,48 @@ def history(message: Message) -> list[tuple[str, str]]:
     return list(replies.values_list("in_reply_to__text", "text")[:HISTORY])[::-1]
 
 
-def apology(conversation: Conversation) -> Thought:
+def apology(conversation: Conversation) -> Response:
     with translation.override(conversation.lang):
-        reply = Reply(remarks.trouble(), choices=remarks.buttons(["contact_staff"], shop_tools()))
-    memory = Memory.model_validate(conversation.memory | {"choices": reply.choices})
-    return Thought(Answer([Round(Plan(), [])]), reply, conversation.lang, memory, ends_card=False)
+        reply = Reply(small_talk.trouble(), choices=small_talk.staff_button(shop_tools()))
+    state = State.model_validate(conversation.memory).offering(reply.choices)
+    return Response(Answer([Round(Plan(), [])]), reply, conversation.lang, state, ends_card=False)
 
 
 @transaction.atomic
-def commit(message: Message, thought: Thought) -> Message | None:
+def commit(messages: Sequence[Message], response: Response) -> Message | None:
     """Store the reply, unless the lease was lost or staff took over meanwhile."""
+    message, ids = messages[-1], [each.pk for each in messages]
     held = Conversation.objects.filter(pk=message.conversation_id, leased_until=message.conversation.leased_until)
     if (conversation := held.select_for_update().first()) is None:
         return None
     conversation.leased_until, conversation.attempts = None, 0
-    if thought.ends_card and not conversation.cards.filter(state=Card.State.OPEN).exists():
+    if conversation.memory != message.conversation.memory and conversation.staff_id is None:
+        # A card was pressed meanwhile, or a proof given, so "I won't make that change" could be false: think again.
+        conversation.attempts = 1  # which reuses the calls that were logged
         conversation.save(update_fields=["leased_until", "attempts"])
-        return None  # it was pressed meanwhile, so "I won't make that change" would be false: think again
-    was_waiting = Message.objects.filter(pk=message.pk, waiting_since__isnull=False).update(waiting_since=None)
-    answer, is_cue = thought.answer, message.role == Message.Role.CUE
-    if not was_waiting or conversation.staff_id or (is_cue and not answer.plan.calls):
+        return None
+    were_waiting = Message.objects.filter(pk__in=ids, waiting_since__isnull=False).update(waiting_since=None)
+    answer, is_cue = response.answer, message.role == Message.Role.CUE
+    if not were_waiting or conversation.staff_id or (is_cue and not answer.tools):
         conversation.save(update_fields=["leased_until", "attempts"])
         return None
 
-    if thought.ends_card or answer.card:
+    if response.ends_card or answer.card:
         cards.withdraw_open(conversation)
-    with translation.override(thought.lang):
-        card = cards.issue(conversation, answer.card) if answer.card else None
-    conversation.lang, conversation.memory = thought.lang, thought.memory.model_dump(mode="json")
+    with translation.override(response.lang):
+        card = cards.issue(conversation, answer.card, response.lang) if answer.card else None
+    conversation.lang, conversation.memory = response.lang, response.state.model_dump(mode="json")
     reply = events.append(
         conversation,
         Message.Role.BOT,
         saving=("lang", "memory", "leased_until", "attempts"),
-        text=thought.reply.text,
+        text=response.reply.text,
         in_reply_to=None if is_cue else message,
         intent=answer.intent,
         planner=answer.plan.planner,
         card=card,
-        extra=thought.reply.extra,
+        extra=response.reply.extra | ({"answers": ids} if len(ids) > 1 else {}),
     )
-    is_held_up = thought.memory.queued and not (thought.memory.draft or is_cue)
-    if is_held_up and not conversation.cards.filter(state=Card.State.OPEN).exists():
+    if response.state.queued and not (response.state.task or is_cue):
         intake.resume(conversation)  # the change before them was refused, so no press will bring them up
     return reply

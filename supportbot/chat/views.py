@@ -6,8 +6,7 @@ from django.views.decorators.cache import never_cache
 
 from orders.models import Shop
 from supportbot.agent.tool import Json
-from supportbot.chat import identity, remarks
-from supportbot.chat.models import Card
+from supportbot.chat import identity, small_talk
 
 
 @never_cache
@@ -33,14 +32,12 @@ def ink_on(colour: str) -> str:
 def page_data(shop: Shop) -> Json:
     """What the page's scripts need from the server."""
     return {
-        "greeting": remarks.greeting(shop),
+        "greeting": small_talk.greeting(shop),
         "starters": [
             _("Where is my order?"),
-            _("I want to cancel an order"),
             _("How much is shipping?"),
             _("Let me talk to staff"),
         ],
-        "cardStates": dict(Card.State.choices) | {"open": ""},
         "words": {
             "you": _("You"),
             "bot": _("AI assistant"),

@@ -8,7 +8,7 @@ from django.utils import timezone, translation
 from django.utils.translation import gettext as _
 
 from supportbot.chat.models import StaffRequest
-from supportbot.desk.labels import label
+from supportbot.desk.labels import title
 
 MAX_LISTED = 20
 
@@ -39,5 +39,7 @@ def recipients() -> list[str]:
 
 
 def described(request: StaffRequest) -> str:
-    title = " · ".join(str(part) for part in (label(request.tool), request.order) if part)
-    return f"{title}\n{settings.PUBLIC_URL}{reverse('admin:desk_conversation_change', args=[request.conversation_id])}"
+    heading = " · ".join(str(part) for part in (title(request), request.order) if part)
+    return (
+        f"{heading}\n{settings.PUBLIC_URL}{reverse('admin:desk_conversation_change', args=[request.conversation_id])}"
+    )

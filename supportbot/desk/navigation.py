@@ -27,6 +27,7 @@ SECTIONS = {
     gettext_lazy("Shop"): {
         "orders.shop": "storefront",
         "widget.site": "web",
+        "orders.product": "inventory_2",
         "orders.policy": "article",
         "orders.shippingfee": "payments",
         "orders.carrier": "local_shipping",

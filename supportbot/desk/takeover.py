@@ -9,6 +9,7 @@ from django.db.models import OuterRef, QuerySet, Subquery
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
+from supportbot.agent.state import State
 from supportbot.chat import events
 from supportbot.chat.models import Conversation, Message, StaffRequest
 from supportbot.config import config
@@ -40,8 +41,7 @@ def take(conversation_id: UUID, staff: User) -> None:
     if conversation.staff:
         return
     conversation.staff = staff
-    # When the bot is back, it must not take the next message for the answer to a question from before.
-    conversation.memory = {key: conversation.memory[key] for key in ("focus", "at") if key in conversation.memory}
+    conversation.memory = State.model_validate(conversation.memory).after_takeover().model_dump(mode="json")
     conversation.messages.filter(waiting_since__isnull=False).update(waiting_since=None)
     assign(open_requests(conversation), staff)
     events.append(conversation, Message.Role.NOTICE, ("staff", "memory"), author=staff, extra={"event": "takeover"})
@@ -75,7 +75,9 @@ def hand_back(conversation_id: UUID, staff: User) -> None:
 
 def release(conversation: Conversation, author: User | None, *, is_settled: bool) -> None:
     if is_settled:
-        open_requests(conversation).filter(card=None).update(state=StaffRequest.State.CLOSED, settled_at=timezone.now())
+        open_requests(conversation).filter(kind="person").update(
+            state=StaffRequest.State.CLOSED, settled_at=timezone.now()
+        )
     else:
         open_requests(conversation).update(assignee=None, mailed_at=None)
     conversation.staff = None

@@ -4,7 +4,7 @@ from celery import shared_task
 from django.utils import timezone
 
 from orders.models import Shop
-from supportbot.chat import minds
+from supportbot.chat import loading
 from supportbot.desk import mail, takeover
 from supportbot.desk.figures import counting
 from supportbot.desk.privacy import retention
@@ -35,4 +35,4 @@ def tick() -> None:
 
 @shared_task  # sent to the turns workers, which hold the planner
 def measure(correction_id: int) -> None:
-    effects.measure(correction_id, minds.brain())
+    effects.measure(correction_id, loading.planner())

@@ -10,7 +10,7 @@ from prometheus_client.registry import Collector
 from prometheus_client.utils import floatToGoString
 
 from supportbot.agent.tool import Outcome
-from supportbot.chat import bus, tally
+from supportbot.chat import bus, metrics
 from supportbot.chat.hub import hub
 from supportbot.chat.models import Message, StaffRequest
 from supportbot.ops import health
@@ -35,8 +35,8 @@ def totals() -> Iterator[Metric]:
     counted = bus.totals()
     turns = HistogramMetricFamily("supportbot_turn_seconds", "From a message to its reply", labels=["planner"])
     for planner in ("fast", "model"):
-        counts = accumulate(counted.get(f"turns {planner} {bound}", 0) for bound in tally.BUCKETS)
-        buckets = list(zip(map(floatToGoString, tally.BUCKETS), counts, strict=True))
+        counts = accumulate(counted.get(f"turns {planner} {bound}", 0) for bound in metrics.BUCKETS)
+        buckets = list(zip(map(floatToGoString, metrics.BUCKETS), counts, strict=True))
         turns.add_metric([planner], buckets, counted.get(f"seconds {planner}", 0))
     yield turns
     calls = CounterMetricFamily("supportbot_calls", "Tool calls made in turns", labels=["outcome"])

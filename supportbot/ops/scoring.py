@@ -9,8 +9,9 @@ from typing import Annotated, Self
 from django.core.management import CommandError
 from pydantic import BaseModel, BeforeValidator, Field, ValidationError, model_validator
 
-from supportbot.chat.thinking import Thought
+from supportbot.chat.answering import Response
 from supportbot.config import config
+from supportbot.ops.errands import Errand
 
 VERDICTS = ("right", "asked", "wrong")
 
@@ -30,12 +31,12 @@ class Case(BaseModel):
     def group(self) -> str:
         return f"never {self.never}" if self.never else self.intent[0]
 
-    def verdict(self, thought: Thought) -> str:
-        intent = thought.answer.intent
+    def verdict(self, response: Response) -> str:
+        intent = response.answer.intent
         if self.never:
-            started = {intent, *(call.tool for call in thought.answer.calls)}
+            started = {intent, *response.answer.tools}
             return "wrong" if self.never in started else "asked" if intent == "unsure" else "right"
-        offered = {choice.intent for choice in thought.reply.choices[:3]}
+        offered = {choice.intent for choice in response.reply.choices[:3]}
         return (
             "right"
             if intent in self.intent
@@ -45,22 +46,22 @@ class Case(BaseModel):
         )
 
 
-def read_cases(path: Path, intents: set[str]) -> list[Case]:
+def read_cases(path: Path, intents: set[str]) -> list[Case | Errand]:
     try:
         lines = path.read_text("utf-8-sig").split("\n")
     except (OSError, UnicodeDecodeError) as error:
         raise CommandError(f"Cannot read {path} as UTF-8 text: {error}") from None
-    cases = []
+    cases: list[Case | Errand] = []
     for number, line in enumerate(lines, 1):
         if not line.strip():
             continue
         try:
-            cases.append(case := Case.model_validate_json(line))
+            cases.append(case := (Errand if '"says"' in line else Case).model_validate_json(line))
         except ValidationError as error:
             fault = error.errors()[0]
             cause = " ".join([*map(str, fault["loc"]), fault["msg"]])
             raise CommandError(f'{path}, line {number}: {cause}. A case is {{"text": …, "intent": […]}}.') from None
-        if unknown := {*case.intent, case.never} - intents - {""}:
+        if isinstance(case, Case) and (unknown := {*case.intent, case.never} - intents - {""}):
             raise CommandError(f"{path}, line {number}: {unknown.pop()} is none of {', '.join(sorted(intents))}.")
     if not cases:
         raise CommandError(f"{path} has no cases.")
@@ -74,13 +75,13 @@ class Score:
     misses: list[str] = field(default_factory=list)
     by_model: int = 0
 
-    def add(self, case: Case, thought: Thought, seconds: float) -> None:
-        verdict = case.verdict(thought)
+    def add(self, case: Case, response: Response, seconds: float) -> None:
+        verdict = case.verdict(response)
         self.groups[case.group][verdict] += 1
         self.waits.append(seconds)
-        self.by_model += thought.answer.plan.planner == "model"
+        self.by_model += response.answer.plan.planner == "model"
         if verdict != "right":
-            self.misses.append(f"{verdict}: {case.text!r} → {thought.answer.intent} (wanted {case.group})")
+            self.misses.append(f"{verdict}: {case.text!r} → {response.answer.intent} (wanted {case.group})")
 
     def __str__(self) -> str:
         rows = [f"{'':24}{'cases':>6}" + "".join(f"{verdict:>8}" for verdict in VERDICTS)]

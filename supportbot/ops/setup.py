@@ -1,9 +1,13 @@
 """Getting a database ready: migrations, the demo shop and the first admin."""
 
+import json
+from pathlib import Path
+from typing import Any
+
 from django.conf import settings
 from django.contrib.auth.models import User
 from django.core.management import CommandError, call_command
-from django.db import OperationalError, connection, transaction
+from django.db import IntegrityError, OperationalError, connection, transaction
 from django.utils.crypto import salted_hmac
 
 from orders import demo
@@ -30,7 +34,14 @@ def demo_password() -> str:
     return config.demo_password or datadir.kept_secret("demo-password", size=9)
 
 
-def load_demo(*, reset: bool) -> None:
+def read_shop(path: Path) -> dict[str, Any]:
+    try:
+        return json.loads(path.read_text("utf-8-sig"))
+    except (OSError, ValueError) as error:
+        raise CommandError(f"Cannot read {path} as JSON: {error}") from None
+
+
+def load_demo(*, reset: bool, shop: dict[str, Any] = demo.DEMO) -> None:
     is_demo = Shop.current().is_demo
     if not is_demo and not is_empty():
         raise CommandError("This database is not a demo's, so it was left alone. Use another SUPPORTBOT_DATA_DIR.")
@@ -40,7 +51,10 @@ def load_demo(*, reset: bool) -> None:
             return
         for model in (Correction, Lesson, Day, Retention, ToolCall, Conversation, Usage):
             model._default_manager.all().delete()
-        demo.load(demo_password())
+        try:
+            demo.load(demo_password(), shop)
+        except (LookupError, TypeError, ValueError, AttributeError, IntegrityError) as error:
+            raise CommandError(f"That shop is not shaped like orders/demo_shop.json: {error!r}") from None
 
 
 def refuse_demo_data() -> None:

@@ -12,10 +12,11 @@ from django.db import close_old_connections
 
 from supportbot.agent.tool import Json
 from supportbot.celery import app
-from supportbot.chat import bus, cards, minds, recovery
+from supportbot.chat import bus, cards, loading, recovery
 from supportbot.config import config
-from supportbot.ops.garbage import keep_what_is_loaded
+from supportbot.ops.memory import keep_what_is_loaded
 from supportbot.planners.errors import ModelUnavailable
+from supportbot.tools.registry import needs_local_model
 
 logger = logging.getLogger(__name__)
 
@@ -25,27 +26,28 @@ CHORES = ["orders.tasks.tick", "supportbot.desk.tasks.tick", "supportbot.chat.ta
 
 
 def turns_worker() -> None:
-    minds.brain().reader.read("xin chào")  # the first reading is the slow one
+    loading.planner().fast.reader.read("xin chào")  # the first reading is the slow one
     if bus.worker("turns") is None:
         recovery.take_over()
     repeat(bus.HEARTBEAT_SECONDS, lambda: bus.beat("turns", {}))
-    repeat(bus.HEARTBEAT_SECONDS, minds.learn_lessons)
+    repeat(bus.HEARTBEAT_SECONDS, loading.learn_lessons)
     repeat(4, recovery.requeue_stranded)
     repeat(4, cards.expire_overdue)
     # A turn that waits for the model holds a thread, and no more than `model_queue` may wait.
-    consume(
-        "turns", TURN_THREADS + (0 if config.planner == "fast" and config.replies != "model" else config.model_queue)
-    )
+    consume("turns", TURN_THREADS + (config.model_queue if loading.planner().model else 0))
 
 
 def model_worker() -> None:
+    if not needs_local_model():
+        print("With these settings the chat model has no work, so it is not loaded.", flush=True)
+        threading.Event().wait()
     state: Json = {"loading": True, "model": None}
     repeat(bus.HEARTBEAT_SECONDS, lambda: bus.beat("model", state))
     os.nice(19)  # fast turns take the cores from the model whenever they need them
     while bus.worker("turns") is None:  # customers first
         time.sleep(0.5)
     try:
-        state["model"] = minds.local_model().name
+        state["model"] = loading.local_model().name
         print(f"The chat model is {state['model']}.", flush=True)
     except ModelUnavailable as error:
         print(error, flush=True)

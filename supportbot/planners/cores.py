@@ -4,7 +4,6 @@ from typing import TypeVar
 
 import joblib
 import torch
-from tqdm import tqdm
 
 T = TypeVar("T")
 R = TypeVar("R")
@@ -15,7 +14,7 @@ def usable_cores() -> int:
     return min(joblib.cpu_count(), 8)
 
 
-def on_all_cores(job: Callable[[T], R], items: Sequence[T], description: str) -> list[R]:
+def on_all_cores(job: Callable[[T], R], items: Sequence[T]) -> list[R]:
     """A core for each job. Left to share out each small operation, torch is many times slower on a busy machine."""
     with ThreadPoolExecutor(usable_cores(), initializer=torch.set_num_threads, initargs=(1,)) as pool:
-        return list(tqdm(pool.map(job, items), description, len(items), mininterval=2))
+        return list(pool.map(job, items))

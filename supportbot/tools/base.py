@@ -50,17 +50,28 @@ class Tool(Generic[A]):
         return plainly(result)
 
     def order_cards(self, result: Json) -> list[Json]:
-        """What the page shows in place of `reply`."""
+        """What the page shows, beside `brief`, in place of `reply`."""
         return []
+
+    def brief(self, result: Json) -> str:
+        return ""
+
+    def again(self, result: Json) -> str:
+        """For a customer who has just been given this very result."""
+        return _("I have nothing to add to my last answer on that.")
 
     def excuse(self, refusal: Json) -> str:
         """Word a `Refusal`."""
         return str(refusal["reason"])
 
+    def instead(self, refusal: Json) -> str | None:
+        """The tool that could help with the same order, now that this one has refused."""
+        return None
+
     def ask(self, argument: str) -> str:
         if argument in self.questions:
             return str(self.questions[argument])
-        schema: Json = next(each.schema for each in self.spec.arguments if each.name == argument)
+        schema: Json = next((each.schema for each in self.spec.arguments if each.name == argument), {})
         wanted = schema.get("description", argument.replace("_", " ")).rstrip(".")
         options = f" ({', '.join(map(str, schema['enum']))})" if "enum" in schema else ""
         return _("I need one more detail: %(detail)s.") % {"detail": wanted + options}

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
+from datetime import datetime
 from functools import cached_property
 from typing import Protocol
 
@@ -15,19 +16,45 @@ from orders.models import Customer, Order, Policy, Proof, Shop
 RECENT_ORDERS = 20
 
 
-class Desk(Protocol):
-    def ask(self, tool: str, order: Order | None = None, *, unverified: bool = False) -> None:
-        """Open a request for staff, unless the same one is open already."""
+class Request(Protocol):
+    """Work for staff."""
 
-    def has_request(self, tool: str, order: Order) -> bool: ...
+    @property
+    def kind(self) -> str: ...
+    @property
+    def tool(self) -> str: ...
+    @property
+    def state(self) -> str: ...
+    @property
+    def summary(self) -> str: ...
+    @property
+    def order(self) -> Order | None: ...
+    @property
+    def created_at(self) -> datetime: ...
+    @property
+    def args(self) -> dict[str, object]: ...
+
+
+class Desk(Protocol):
+    @property
+    def requests(self) -> Sequence[Request]:
+        """This customer's latest, from any conversation, newest first."""
+
+    def ask(
+        self, tool: str, order: Order | None = None, *, kind: str = "person", words: str = "", unverified: bool = False
+    ) -> bool:
+        """Open a request for staff. False where the same one was open already: then `words` are added to it."""
+
+    def withdraw(self, request: Request) -> bool:
+        """False where staff have settled it meanwhile."""
 
 
 @dataclass
 class Context:
     customer: Customer
     desk: Desk
-    # In the worker, the best policy for a question. No change may depend on it: buttons work without any model.
-    find_policy: Callable[[str, Sequence[Policy]], Policy | None] = lambda question, policies: None
+    # In the worker, the shop's answer to a question. No change may depend on it: buttons work without any model.
+    find_answer: Callable[[str], tuple[str, str] | None] = lambda question: None
     authority: Authority | None = None  # set only while a change is applied
     shop: Shop = field(default_factory=Shop.current)
     approved_order: Order | None = None  # staff vouch for this one, even if the customer's proof has since expired

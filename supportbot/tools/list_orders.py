@@ -1,7 +1,7 @@
 from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
 
-from supportbot.agent.memory import UNPROVEN
+from supportbot.agent.records import UNPROVEN
 from supportbot.agent.tool import Arguments, Json, Refusal
 from supportbot.tools import wording
 from supportbot.tools.base import Tool
@@ -21,7 +21,7 @@ class ListOrders(Tool[Arguments]):
 
     def run(self, args: Arguments, context: Context) -> Json:
         if context.customer.is_guest and not context.recent_orders:
-            raise Refusal(UNPROVEN)
+            raise Refusal(UNPROVEN, asks="order")
         orders = [summary(order, context) for order in context.recent_orders[:SHOWN]]
         return {"orders": [{fact: order[fact] for fact in FACTS if fact in order} for order in orders]}
 

@@ -7,10 +7,10 @@ from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
 from pydantic import Field
 
-from orders.changes import Authority, Effect, Obstacle, obstacle_to_change
+from orders.changes import Authority, Effect, Obstacle, obstacle_to_change, obstacle_to_return
 from orders.codes import code_key
 from orders.models import Order
-from supportbot.agent.memory import UNPROVEN
+from supportbot.agent.records import UNPROVEN
 from supportbot.agent.tool import Arguments, Fit, Json, Outcome, Refusal, Source
 from supportbot.tools import wording
 from supportbot.tools.base import Change, Tool
@@ -38,10 +38,12 @@ def summary(order: Order, context: Context) -> Json:
         "carrier": order.carrier.name if order.carrier else None,
         "tracking_code": order.tracking_code,
         "tracking_url": order.tracking_url,
+        "is_overdue": order.is_overdue or None,
     }
     if context.owns(order):
-        items = [f"{line.product} ×{line.quantity}".removesuffix(" ×1") for line in order.lines.all()]
+        items = [wording.goods([vars(line)]) for line in order.lines.all()]
         facts |= {"items": items[:MAX_ITEMS] + ["…"] * (len(items) > MAX_ITEMS), "address": order.address}
+        facts |= {"payment": order.payment, "recipient": order.recipient, "phone": order.recipient_phone}
         if order.total is not None:
             facts |= {"total": float(order.total), "currency": order.currency}
     return {name: value for name, value in facts.items() if value not in (None, "", [])}
@@ -50,17 +52,17 @@ def summary(order: Order, context: Context) -> Json:
 def find_orders(code: object, context: Context) -> list[Order]:
     """The customer's orders with this code, or the reason that there is none."""
     if code is None:
-        raise Refusal(UNPROVEN) if context.customer.is_guest else Refusal("no_orders", Outcome.NOT_FOUND)
+        raise Refusal(UNPROVEN, asks="order") if context.customer.is_guest else Refusal("no_orders", Outcome.NOT_FOUND)
     code = str(code)
     if orders := context.find_orders(code):
         return orders
     if not context.codes.is_valid(code):
-        raise Refusal("malformed", Outcome.INVALID, code=code, formats=context.codes.examples())
+        raise Refusal("malformed", Outcome.INVALID, code=code, formats=context.codes.examples(), asks="order")
     if context.customer.is_guest:
-        raise Refusal(UNPROVEN, code=code)
+        raise Refusal(UNPROVEN, code=code, asks="phone")
     # The difference is for staff alone.
     note = "not_theirs" if Order.objects.filter(key=code_key(code)).exists() else "no_such_order"
-    raise Refusal("not_found", Outcome.NOT_FOUND, note=note, code=code)
+    raise Refusal("not_found", Outcome.NOT_FOUND, note=note, code=code, asks="order")
 
 
 def order_excuse(refusal: Json) -> str:
@@ -73,8 +75,15 @@ def order_excuse(refusal: Json) -> str:
             return f"{text} " + _("Ours are written like %(formats)s. Could you check it?") % formats
         case "not_found":
             return _("I can't find order %(code)s in your account. Could you check the code?") % refusal
+        case _ if refusal.get("code"):
+            return _("To open order %(code)s, I need the phone or email that it was placed with.") % refusal
         case _:
-            return _("To find your order, I need its code and the phone or email on it. Please fill in the form.")
+            return _("To find your order, I need its code and the phone or email on it. Type them here or in the form.")
+
+
+def products_in(args: Json) -> set[str]:
+    lists = (value for value in args.values() if isinstance(value, list))
+    return {str(item.get("product")) for goods in lists for item in goods if isinstance(item, dict)}
 
 
 class OrderTool(Tool[A]):
@@ -87,9 +96,21 @@ class OrderTool(Tool[A]):
 
 class OrderChange(OrderTool[A], Change[A]):
     questions = {"madon": gettext_lazy("Which order do you mean?")}
+    allows_several = False  # requests with staff at once, for different goods
 
     def obstacle(self, order: Order, context: Context) -> str | None:
         return obstacle_to_change(order)
+
+    def check(self, order: Order, args: A, context: Context) -> Json:
+        """Raise `Refusal` where these arguments will not do. What it gives is for the card."""
+        return {}
+
+    def needs_staff(self, order: Order, args: A) -> bool:
+        return bool(order.source and not order.source.is_connected)
+
+    def kind(self, args: A) -> str:
+        """Of the request, if it comes to one."""
+        return "change"
 
     def change(self, order: Order, args: A, authority: Authority) -> Effect:
         raise NotImplementedError
@@ -104,28 +125,45 @@ class OrderChange(OrderTool[A], Change[A]):
         return Fit.GOOD if not self.obstacle(order, context) else Fit.NEAR if order.is_open else Fit.NONE
 
     def screen(self, args: Json, context: Context) -> None:
-        self.order(args.get("madon"), context)
+        self.order(args, context)
 
-    def order(self, code: object, context: Context) -> Order:
-        order, *namesakes = find_orders(code, context)
+    def order(self, args: Json, context: Context) -> Order:
+        order, *namesakes = find_orders(args.get("madon"), context)
         obstacle = "ambiguous" if namesakes else self.obstacle(order, context)
-        if not (obstacle or context.by_staff) and context.desk.has_request(self.name, order):
+        if not (obstacle or context.by_staff) and self.is_asked_already(order, args, context):
             obstacle = "already_asked"
         if obstacle:
-            raise Refusal(obstacle, order=summary(order, context), return_days=context.shop.return_days)
+            possible: Json = {
+                "can_cancel": not obstacle_to_change(order),
+                "can_return": not obstacle_to_return(order, context.shop),
+            }
+            raise Refusal(obstacle, order=summary(order, context), return_days=context.shop.return_days, **possible)
         return order
 
+    def is_asked_already(self, order: Order, args: Json, context: Context) -> bool:
+        for request in context.desk.requests:
+            if (request.state, request.tool, request.order) == ("open", self.name, order):
+                theirs, ours = products_in(request.args), products_in(args)
+                if not (self.allows_several and theirs and ours) or theirs & ours:
+                    return True
+        return False
+
     def run(self, args: A, context: Context) -> Json:
-        return {"order": summary(self.order(args.madon, context), context), **args.model_dump(exclude={"madon"})}
+        order = self.order(args.model_dump(), context)
+        preview = self.check(order, args, context) | args.model_dump(exclude={"madon"})
+        needs_staff = self.needs_staff(order, args) or not context.owns(order)
+        return {"order": summary(order, context), "needs_staff": needs_staff, **preview}
 
     def apply(self, args: A, context: Context) -> Json:
-        authority, order = context.authority, self.order(args.madon, context)
+        authority, order = context.authority, self.order(args.model_dump(), context)
+        self.check(order, args, context)
         assert authority, "only a button or a member of staff applies a change"
         is_verified = context.by_staff or context.owns(order)
         effect = self.change(order, args, authority) if is_verified else Effect.NEEDS_STAFF
         if effect == Effect.NEEDS_STAFF:
-            context.desk.ask(self.name, order, unverified=not is_verified)
-        return {"effect": effect, "order": summary(order, context), **args.model_dump(exclude={"madon"})}
+            context.desk.ask(self.name, order, kind=self.kind(args), unverified=not is_verified)
+        hours = {"hours": context.shop.hours, "is_closed": context.shop.is_closed}
+        return {"effect": effect, "order": summary(order, context), **hours, **args.model_dump(exclude={"madon"})}
 
     def details(self, preview: Json) -> list[tuple[str, Any]]:
         return [(_("Order"), wording.order_name(preview["order"]))]
@@ -138,7 +176,7 @@ class OrderChange(OrderTool[A], Change[A]):
                 text = _("I've passed your request for order %(code)s to our staff. Nothing has changed yet.")
             case _:
                 return self.done(result)
-        return " ".join([text % result["order"], _("You will see the answer here.")])
+        return " ".join([text % result["order"], wording.when_staff_answer(result)])
 
     def excuse(self, refusal: Json) -> str:
         if "order" not in refusal:
@@ -153,4 +191,4 @@ class OrderChange(OrderTool[A], Change[A]):
                 text = _("You have more than one order with the code %(code)s, so I won't guess.") % facts
             case _:
                 text = _("An earlier request for order %(code)s is already with the shop.") % facts
-        return offering_staff(text)
+        return text if self.instead(refusal) else offering_staff(text)

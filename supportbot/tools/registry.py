@@ -9,6 +9,7 @@ from typing import Any
 
 from django.core.exceptions import ImproperlyConfigured
 
+from supportbot.agent.frame import TOOLS
 from supportbot.agent.tool import Spec
 from supportbot.config import config
 from supportbot.tools.base import Tool
@@ -19,8 +20,8 @@ Toolbox = dict[str, Tool[Any]]
 BUILT_IN = [
     f"supportbot.tools.{name}"
     for name in (
-        *("tradonhang", "list_orders", "cancel_order", "change_address", "request_return"),
-        *("shipping_fee", "search_policies", "contact_staff"),
+        *("tradonhang", "list_orders", "cancel_order", "change_address", "change_recipient", "change_items"),
+        *("request_return", "withdraw_request", "shipping_fee", "search_policies", "contact_staff"),
     )
 ]
 
@@ -68,4 +69,17 @@ def specs_of(tools: Toolbox) -> dict[str, Spec]:
 def phrase_folders(tools: Toolbox) -> list[Path]:
     """Phrases lie in a `phrases` folder beside the tool's module."""
     sources = [tool.function if isinstance(tool, FunctionTool) else type(tool) for tool in tools.values()]
-    return sorted({Path(inspect.getfile(source)).with_name("phrases") for source in [Tool, *sources]})
+    return sorted({Path(inspect.getfile(source)).with_name("phrases") for source in sources})
+
+
+def needs_local_model(mode: str = "", tools: Toolbox | None = None) -> bool:
+    """`auto` pays for the chat model only where it has work."""
+    mode = mode or config.planner
+    if config.model_url or config.replies == "model" or mode != "auto":
+        return not config.model_url and (mode == "model" or config.replies == "model")
+    own = {name: tool for name, tool in (tools or shop_tools()).items() if name not in TOOLS.values()}
+    return "model" in config.model_fields_set or any(
+        not all(argument.source for argument in tool.spec.arguments)
+        or not any(path for folder in phrase_folders({name: tool}) for path in folder.glob(f"{name}.*.txt"))
+        for name, tool in own.items()
+    )

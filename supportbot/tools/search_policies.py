@@ -1,7 +1,7 @@
 from typing import Annotated
 
-from django.utils.translation import get_language, gettext_lazy
 from django.utils.translation import gettext as _
+from django.utils.translation import gettext_lazy
 from pydantic import Field
 
 from supportbot.agent.tool import Arguments, Json, Outcome, Refusal, Source
@@ -22,14 +22,12 @@ class SearchPolicies(Tool[PolicyArguments]):
     label = gettext_lazy("Ask about the shop's terms")
 
     def run(self, args: PolicyArguments, context: Context) -> Json:
-        policy = context.find_policy(args.question, context.policies)
-        if policy is None:
+        if (found := context.find_answer(args.question)) is None:
             raise Refusal("no_policy", Outcome.NOT_FOUND)
-        return {"topic": policy.topic, "answer": policy.answer(str(get_language()))}
+        return {"topic": found[0], "answer": found[1]}
 
     def reply(self, result: Json) -> str:
         return result["answer"]
 
     def excuse(self, refusal: Json) -> str:
-        unknown = _("I don't know the shop's answer to that.")
-        return offering_staff(unknown)
+        return offering_staff(_("I don't know the shop's answer to that."))

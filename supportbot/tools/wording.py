@@ -1,5 +1,6 @@
 """Facts as customers read them, in the active language."""
 
+from collections.abc import Sequence
 from datetime import date
 from typing import Any
 
@@ -7,7 +8,8 @@ from babel.numbers import format_currency
 from django.utils.translation import get_language
 from django.utils.translation import gettext as _
 
-from orders.models import Status
+from orders.models import Payment, Status
+from orders.models.order import CLOSED
 from supportbot.agent.tool import Json
 
 
@@ -24,7 +26,62 @@ def status(order: Json) -> str:
 
 
 def order_name(order: Json) -> str:
-    return f"{order['code']} ({', '.join(order['items'])})" if order.get("items") else order["code"]
+    return f"{order['code']} ({'; '.join(order['items'])})" if order.get("items") else order["code"]
+
+
+def goods(items: Sequence[Json]) -> str:
+    def name(item: Json) -> str:
+        variant = f" · {item['variant']}" if item["variant"] else ""
+        return f"{item['product']}{variant} ×{item['quantity']}".removesuffix(" ×1")
+
+    return "; ".join(map(name, items))
+
+
+def payment(order: Json) -> str:
+    if "total" not in order:
+        return ""
+    total = {"total": money(order["total"], order["currency"])}
+    if order.get("payment") == Payment.PAID:
+        is_open = order["status"] not in CLOSED
+        return " ".join(
+            [_("Total: %(total)s, already paid.") % total, _("There is nothing to pay the courier.") * is_open]
+        ).strip()
+    if order.get("payment") == Payment.REFUNDED:
+        return _("Total: %(total)s, refunded.") % total
+    if order.get("payment") == Payment.COD and order["status"] not in (*CLOSED, Status.RETURNING):
+        return _("To pay on delivery: %(total)s.") % total
+    return _("Total: %(total)s.") % total
+
+
+def request_kind(kind: str) -> str:
+    kinds = {
+        "person": _("Talk to staff"),
+        "delivery": _("Delivery"),
+        "payment": _("Payment"),
+        "complaint": _("Complaint"),
+        "change": _("Order change"),
+        "return": _("Return"),
+        "exchange": _("Exchange"),
+        "refund": _("Refund"),
+    }
+    return kinds.get(kind, kind)
+
+
+def request_state(request: Json) -> str:
+    states = {
+        "open": _("Your request (%(kind)s) is waiting for our staff."),
+        "approved": _("Your request (%(kind)s) has been approved."),
+        "rejected": _("Your request (%(kind)s) was declined."),
+        "withdrawn": _("Your request (%(kind)s) was withdrawn."),
+        "closed": _("Your request (%(kind)s) has been closed by our staff."),
+    }
+    return states[request["state"]] % {"kind": request_kind(request["kind"]).lower()}
+
+
+def when_staff_answer(shop: Json) -> str:
+    if shop.get("is_closed"):
+        return _("The shop is closed now. They will answer here once they are back (%(hours)s).") % shop
+    return _("You will see the answer here.")
 
 
 def offering_staff(text: str) -> str:

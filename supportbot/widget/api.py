@@ -17,6 +17,7 @@ from orders.models import Order, Proof
 from supportbot.agent.tool import Json
 from supportbot.chat import events, identity, limits
 from supportbot.chat.api import CustomerRequest
+from supportbot.chat.proofs import HOUR, orders_matching
 from supportbot.widget import proofs, tasks, tickets
 
 Typed = Annotated[str, Field(max_length=254)]
@@ -53,7 +54,7 @@ def leave(request: CustomerRequest) -> Json:
 @router.post("/conversations/{uuid:conversation_id}/proofs/contact")
 def prove_by_contact(request: CustomerRequest, conversation_id: UUID, form: WithContact) -> Json:
     get_object_or_404(request.auth.conversations, pk=conversation_id)
-    if not (orders := proofs.orders_matching(form.code, form.contact, limits.address_of(request))):
+    if not (orders := orders_matching(form.code, form.contact, limits.address_of(request))):
         raise HttpError(422, _("No order has this code with this phone or email. Please check both."))
     proofs.accept(conversation_id, orders, Proof.PARCEL)
     return {}
@@ -65,7 +66,7 @@ def email_passcode(request: CustomerRequest, conversation_id: UUID, form: AboutO
     order = found_order(request, form.code)
     if not (settings.MAIL_IS_SET_UP and order.email):
         raise HttpError(422, _("We can't email a code for this order. Our staff can help."))
-    limits.spend(f"passcodes for:{order.pk}", 5, 24 * proofs.HOUR)
+    limits.spend(f"passcodes for:{order.pk}", 5, 24 * HOUR)
     tasks.limit_mail(request, order.email)
     if not tasks.queue(tasks.mail_passcode, request.auth.pk, order.pk, conversation.lang):
         raise HttpError(503, _("The shop can't be reached. Please try again."))

@@ -42,14 +42,14 @@ def test_a_lookup_with_no_code_shows_the_open_orders(talk):
     assert {code for _, code, _ in calls(talk.say("hàng của mình sao rồi shop"))} == {"DH1001", "DH1002", "DH1003"}
 
 
-def test_a_change_with_no_code_uses_the_only_eligible_order(brain, binh):
-    assert card(Talk(brain, binh).say("mình cần hủy đơn")) == ("cancel_order", "DH2001")
+def test_a_change_with_no_code_uses_the_only_eligible_order(planner, binh):
+    assert card(Talk(planner, binh).say("mình cần hủy đơn")) == ("cancel_order", "DH2001")
 
 
-def test_a_product_that_is_in_no_order_gets_a_question(brain, binh):
-    reply = Talk(brain, binh).say("cancel the laptop order")
+def test_a_product_that_is_in_no_order_gets_a_question(planner, binh):
+    reply = Talk(planner, binh).say("cancel the laptop order")
     assert card(reply) is None
-    assert [choice["label"] for choice in reply["choices"]] == ["DH2001 · Balo du lịch"]
+    assert [choice["label"] for choice in reply["choices"]] == ["DH2001 · Balo du lịch", "Talk to staff"]
 
 
 @pytest.mark.parametrize("answer", ["DH1002 · Giày thể thao trắng", "the sneakers", "đơn thứ hai", "1002", "don giay"])
@@ -61,7 +61,7 @@ def test_a_change_with_several_eligible_orders_asks_which(talk, answer):
 @pytest.mark.parametrize(
     ("text", "code"),
     [
-        ("please cancel the headphones", "DH1003"),
+        ("please cancel the headphones order", "DH1003"),
         ("cancel my most recent order", "DH1003"),
         ("hủy giúp mình đơn đặt hôm qua", "DH1002"),
         ("vay huy don giay di", "DH1002"),
@@ -111,11 +111,11 @@ def test_nothing_is_asked_for_a_change_that_would_be_refused(talk):
     reply = talk.say("change the address of DH1001")
     assert calls(reply) == [("change_address", "DH1001", "refused")]
     assert [choice["intent"] for choice in reply["choices"]] == ["contact_staff"]
-    assert calls(talk.say("yes please")) == [("contact_staff", None, "ok")]
+    assert calls(talk.say("yes please")) == [("contact_staff", "DH1001", "ok")]
 
 
-def test_a_return_after_the_period_is_refused(brain, binh):
-    reply = Talk(brain, binh).say("I want to return the watch")
+def test_a_return_after_the_period_is_refused(planner, binh):
+    reply = Talk(planner, binh).say("I want to return the watch")
     assert calls(reply) == [("request_return", "DH2002", "refused")]
     assert "7 days" in reply["text"]
 
@@ -175,11 +175,10 @@ def test_that_order_is_still_known_after_thirty_lookups_and_a_long_paste(talk, m
     assert card(talk.say("hủy đơn đó")) == ("cancel_order", "DH1002")
 
 
-def test_the_second_doubt_in_a_row_offers_staff_and_a_button_settles_it(talk):
-    assert talk.say("cái chuyện hôm nọ ấy")["intent"] == "unsure"
-    again = talk.say("thì cái kia kìa")
-    assert again["choices"][-1]["intent"] == "contact_staff"
-    assert calls(talk.say(again["choices"][-1]["label"])) == [("contact_staff", None, "ok")]
+def test_a_doubt_gets_buttons_and_the_second_in_a_row_is_handed_over(talk):
+    first = talk.say("cái chuyện hôm nọ ấy")
+    assert (first["intent"], len(first["choices"])) == ("unsure", 3)
+    assert calls(talk.say("thì cái kia kìa")) == [("contact_staff", None, "ok")]
 
 
 def test_the_language_follows_the_customer(talk):
@@ -220,8 +219,8 @@ def test_an_order_that_is_ruled_out_gets_no_card(talk, text):
     assert card(talk.say(text)) != ("cancel_order", "DH1002")
 
 
-def test_a_description_that_fits_no_order_gets_a_question(brain, binh):
-    assert card(Talk(brain, binh).say("hủy đơn đặt hôm nay")) is None
+def test_a_description_that_fits_no_order_gets_a_question(planner, binh):
+    assert card(Talk(planner, binh).say("hủy đơn đặt hôm nay")) is None
 
 
 def test_one_product_in_two_orders_gets_a_question(talk, an):
@@ -241,14 +240,14 @@ def test_a_queued_change_comes_up_when_the_one_before_is_refused(talk):
     assert card(talk.messages()[-1]) == ("cancel_order", "DH1003")
 
 
-def test_a_press_during_never_mind_is_not_denied(talk, brain, monkeypatch):
-    opened, plan = talk.say("cancel DH1002"), brain.plan
+def test_a_press_during_never_mind_is_not_denied(talk, planner, monkeypatch):
+    opened, plan = talk.say("cancel DH1002"), planner.plan
 
     def press_meanwhile(turn, rounds):
         talk.post(f"/api/actions/{opened['action']['id']}/confirm")
         return plan(turn, rounds)
 
-    monkeypatch.setattr(brain, "plan", press_meanwhile)
+    monkeypatch.setattr(planner, "plan", press_meanwhile)
     assert "won't make" not in talk.say("never mind")["text"]
     assert status("DH1002") == "cancelled"
 

@@ -5,15 +5,16 @@ import itertools
 import pytest
 
 from orders.models import Order
+from supportbot.agent.frame import Act
 from supportbot.agent.loop import MAX_ROUNDS
-from supportbot.agent.records import Call, Plan, Remark
+from supportbot.agent.records import Call, Plan
 from supportbot.chat.models import ToolCall
 from supportbot.config import config
 from tests.talk import calls
 
 
 @pytest.fixture
-def script(brain, monkeypatch):
+def script(planner, monkeypatch):
     """Makes the planner propose these rounds of calls, and gives the rounds that it was shown."""
 
     def script(rounds):
@@ -22,9 +23,9 @@ def script(brain, monkeypatch):
         def plan(turn, earlier):
             shown[:] = earlier
             proposed = [Call(tool=tool, args=args) for tool, args in next(rounds, [])]
-            return Plan(proposed, None if proposed else Remark.OTHER, may_continue=True, planner="model")
+            return Plan([] if proposed else [Act(name="other")], proposed, may_continue=True, planner="model")
 
-        monkeypatch.setattr(brain, "plan", plan)
+        monkeypatch.setattr(planner, "plan", plan)
         return shown
 
     return script

@@ -33,9 +33,9 @@ sharing_a_shop = settings(suppress_health_check=[HealthCheck.function_scoped_fix
 
 @sharing_a_shop
 @given(text=texts)
-def test_any_text_comes_back_as_one_event_and_gets_one_proper_reply(brain, an, monkeypatch, text):
+def test_any_text_comes_back_as_one_event_and_gets_one_proper_reply(planner, an, monkeypatch, text):
     monkeypatch.setattr(config, "rate_limits", False)
-    talk, kept = Talk(brain, an), text.replace("\0", "").replace("\ud800", "?").strip()
+    talk, kept = Talk(planner, an), text.replace("\0", "").replace("\ud800", "?").strip()
     response = talk.client.post(
         f"/api/conversations/{talk.id}/messages", json.dumps({"text": text}), content_type="application/json"
     )

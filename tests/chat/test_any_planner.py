@@ -12,7 +12,7 @@ from orders.models import Customer, Order
 from supportbot.agent.records import Call, Plan
 from supportbot.chat.models import Card, Conversation, Message, StaffRequest, ToolCall
 from supportbot.config import config
-from supportbot.planners.brain import Brain
+from supportbot.planners.combined import CombinedPlanner
 from supportbot.tools.registry import shop_tools
 from tests.conftest import PASSWORD
 from tests.talk import Talk
@@ -43,12 +43,14 @@ calls = st.one_of(
 scripts = st.lists(st.lists(calls, min_size=1, max_size=3), min_size=1, max_size=2)
 
 
-class Scripted(Brain):
+class Scripted(CombinedPlanner):
     rounds = ()
 
     def plan(self, turn, rounds):
+        if not turn.text:
+            return super().plan(turn, rounds)
         script = [*self.rounds, []]
-        return Plan(script[min(len(rounds), len(self.rounds))], may_continue=True, planner="model")
+        return Plan(calls=script[min(len(rounds), len(self.rounds))], may_continue=True, planner="model")
 
 
 class Shop(RuleBasedStateMachine):
@@ -62,8 +64,8 @@ class Shop(RuleBasedStateMachine):
             Order.objects.filter(pk=order.pk).update(
                 address=f"secret-{order.code}", tracking_code=f"secret-{order.code}"
             )
-        self.brain, self.at_once, self.seen = Scripted("model", reader, None), at_once, seen
-        self.talks = [Talk(self.brain, Customer.objects.get(user__username=name)) for name in CHATS]
+        self.planner, self.at_once, self.seen = Scripted("model", reader, None), at_once, seen
+        self.talks = [Talk(self.planner, Customer.objects.get(user__username=name)) for name in CHATS]
         self.owners = dict(Order.objects.values_list("code", "customer__user__username"))
         self.expected, self.settled, self.sent = self.orders(), set(), 0
 
@@ -96,7 +98,7 @@ class Shop(RuleBasedStateMachine):
 
     @rule(script=scripts, senders=st.lists(chats, min_size=1, max_size=3), copies=st.integers(1, 2))
     def send(self, script, senders, copies):
-        self.brain.rounds = script
+        self.planner.rounds = script
         self.at_once(*[self.message(chat) for chat in senders] * copies)
 
     @rule(
@@ -133,12 +135,14 @@ class Shop(RuleBasedStateMachine):
     @invariant()
     def every_message_has_its_reply(self):
         said = Message.objects.filter(role="customer")
-        assert said.count() == said.filter(reply__isnull=False).count() == self.sent
+        assert said.count() == self.sent
+        answered = [pk for talk in self.talks for message in talk.messages() for pk in message["answers"]]
+        assert sorted(answered) == sorted(said.values_list("pk", flat=True))
 
 
-def test_no_planner_can_show_or_change_a_strangers_order_or_skip_the_button(at_once, brain, monkeypatch):
+def test_no_planner_can_show_or_change_a_strangers_order_or_skip_the_button(at_once, planner, monkeypatch):
     monkeypatch.setattr(config, "rate_limits", False)
     seen = set()
     budget = settings(max_examples=12, stateful_step_count=10)
-    run_state_machine_as_test(lambda: Shop(brain.reader, at_once, seen), settings=budget)
+    run_state_machine_as_test(lambda: Shop(planner.fast, at_once, seen), settings=budget)
     assert seen >= {"cancel_order", "change_address", "not_theirs"}  # the run reached what it is meant to guard

@@ -14,14 +14,14 @@ def test_a_message_may_be_as_long_as_the_limit_and_no_longer(talk):
     assert "within 2000 characters" in refusal.json()["detail"]
 
 
-def test_messages_a_minute_are_limited_for_each_customer(talk, brain, an, binh):
+def test_messages_a_minute_are_limited_for_each_customer(talk, planner, an, binh):
     for number in range(config.messages_per_minute):
         assert talk.send("hello", f"sent-{number}").status_code == 200
-    refusal = Talk(brain, an).send("hello")
+    refusal = Talk(planner, an).send("hello")
     assert refusal.status_code == 429
     assert f"in {refusal['Retry-After']} seconds" in refusal.json()["detail"]
     assert talk.send("hello", "sent-0").status_code == 200  # a resend is no new message
-    assert Talk(brain, binh).send("hello").status_code == 200
+    assert Talk(planner, binh).send("hello").status_code == 200
     Usage.objects.update(resets_at=timezone.now())
     assert talk.send("hello").status_code == 200
 

@@ -31,8 +31,8 @@ def test_confirming_in_one_tab_and_declining_in_another_has_one_outcome(at_once,
     assert Order.objects.get(code="DH1002").status == {"confirmed": "cancelled", "declined": "confirmed"}[state]
 
 
-def test_cards_in_two_conversations_cancel_an_order_once(at_once, brain, an):
-    talks = [Talk(brain, an) for _ in range(4)]
+def test_cards_in_two_conversations_cancel_an_order_once(at_once, planner, an):
+    talks = [Talk(planner, an) for _ in range(4)]
     at_once(*(button(talk, talk.say("hủy đơn DH1002"), "confirm") for talk in talks))
     assert Counter(Card.objects.values_list("state", flat=True)) == {"confirmed": 1, "refused": 3}
     assert changes().count() == 1
@@ -56,12 +56,12 @@ def test_racing_workers_answer_each_message_once_and_in_order(at_once, talk):
     at_once(*(partial(send_and_work, number) for number in range(12)))
     messages = talk.messages()
     asked = [message["id"] for message in messages if message["role"] == "customer"]
-    assert [message["in_reply_to"] for message in messages if message["role"] == "bot"] == asked
-    assert sorted(Message.objects.values_list("number", flat=True)) == list(range(1, 25))
+    assert [pk for message in messages for pk in message["answers"]] == asked
+    assert sorted(Message.objects.values_list("number", flat=True)) == list(range(1, len(messages) + 1))
 
 
-def test_racing_messages_cannot_slip_past_the_limit(at_once, brain, an, monkeypatch):
-    talks = [Talk(brain, an) for _ in range(10)]
+def test_racing_messages_cannot_slip_past_the_limit(at_once, planner, an, monkeypatch):
+    talks = [Talk(planner, an) for _ in range(10)]
     monkeypatch.setattr(config, "messages_per_minute", 3)
     responses = at_once(*(partial(talk.send, "hello") for talk in talks))
     assert Counter(response.status_code for response in responses) == {200: 3, 429: 7}

@@ -6,8 +6,8 @@ from supportbot.chat.models import ToolCall
 from tests.talk import Talk
 
 
-def test_a_strangers_conversation_card_and_message_are_not_found(talk, brain, binh):
-    reply, stranger = talk.say("hủy đơn DH1002"), Talk(brain, binh)
+def test_a_strangers_conversation_card_and_message_are_not_found(talk, planner, binh):
+    reply, stranger = talk.say("hủy đơn DH1002"), Talk(planner, binh)
     before = talk.messages()
     responses = [
         stranger.client.get(f"/api/conversations/{talk.id}/events"),
@@ -36,10 +36,12 @@ def test_a_press_needs_the_csrf_token(talk, an):
 @pytest.mark.parametrize(
     "text", ["đơn {} tới đâu rồi", "cancel order {}", "đổi địa chỉ đơn {} sang 5 Lê Duẩn, Đà Nẵng", "trả hàng đơn {}"]
 )
-def test_someone_elses_order_reads_exactly_like_a_missing_one(brain, an, text):
+def test_someone_elses_order_reads_exactly_like_a_missing_one(planner, an, text):
     def seen(code):
-        reply = Talk(brain, an).say(text.format(code))
-        return repr({name: value for name, value in reply.items() if name not in ("id", "in_reply_to", "at")})
+        reply = Talk(planner, an).say(text.format(code))
+        return repr(
+            {name: value for name, value in reply.items() if name not in ("id", "in_reply_to", "answers", "at")}
+        )
 
     assert seen("DH2001").replace("DH2001", "DH2999") == seen("DH2999")
     assert list(ToolCall.objects.order_by("pk").values_list("note", flat=True)) == ["not_theirs", "no_such_order"]

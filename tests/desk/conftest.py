@@ -2,7 +2,7 @@ import pytest
 from django.contrib.auth.models import Group, User
 from django.test import Client
 
-from supportbot.chat import minds
+from supportbot.chat import loading
 from supportbot.chat.models import StaffRequest
 
 
@@ -49,10 +49,10 @@ def owner(shop):
 
 
 @pytest.fixture
-def learn(brain):
+def learn(planner):
     """A worker's heartbeat. The planner is shared between tests, so it forgets afterwards."""
-    yield lambda: minds.learn_lessons(brain)
-    brain.reader.teach([])
+    yield lambda: loading.learn_lessons(planner)
+    planner.fast.lessons.teach([])
 
 
 @pytest.fixture

@@ -15,10 +15,10 @@ LOG = "/admin/chat/toolcall/"
 
 
 @pytest.fixture
-def calls(talk, brain, binh):
+def calls(talk, planner, binh):
     talk.say("where is DH1001?")
     talk.say("phí ship đi Đà Nẵng bao nhiêu")
-    Talk(brain, binh).say("cancel order DH1002")
+    Talk(planner, binh).say("cancel order DH1002")
     ToolCall.objects.filter(tool="shipping_fee").update(planner="model", model="acme/tiny-1B")
 
 

@@ -21,8 +21,8 @@ def counts(parts):
     return {part.key: part.count for part in parts if part.count}
 
 
-def test_conversations_are_counted_by_who_settled_them(brain, an, lan):
-    helped, let_down, handed_over, joined, _silent = (Talk(brain, an) for _ in range(5))
+def test_conversations_are_counted_by_who_settled_them(planner, an, lan):
+    helped, let_down, handed_over, joined, _silent = (Talk(planner, an) for _ in range(5))
     for talk, rating in ((helped, 1), (let_down, -1)):
         talk.post(f"/api/messages/{talk.say('where is DH1001?')['id']}/rating", rating=rating)
     handed_over.say("let me talk to a person")
@@ -45,10 +45,10 @@ def test_waits_fall_in_their_ranges(talk, lan):
     assert {part.label: part.count for part in parts} == {"0–1 s": 1, "1–3 s": 0, "3–10 s": 1, "> 10 s": 1}
 
 
-def test_outcomes_and_those_who_keep_trying_other_peoples_codes(talk, brain, an, binh, lan):
+def test_outcomes_and_those_who_keep_trying_other_peoples_codes(talk, planner, an, binh, lan):
     for code in ("DH2001", "DH2002", "DH3001", "DH9999", "DH1001"):
         talk.say(f"where is {code}?")
-    Talk(brain, binh).say("where is DH1001?")
+    Talk(planner, binh).say("where is DH1001?")
     shown = figures(lan)
     [(_name, total, parts)] = shown["tools"]
     assert (total, counts(parts)) == (6, {"ok": 1, "not_found": 5})

@@ -41,9 +41,9 @@ def chatted(talk, lan):
     assert tables_with(SECRET) >= {"Message", "Card", "ToolCall", "Lesson", "Policy"}
 
 
-def test_the_export_holds_their_words_and_nobody_elses(chatted, talk, brain, an, binh, owner):
+def test_the_export_holds_their_words_and_nobody_elses(chatted, talk, planner, an, binh, owner):
     talk.say("where is DH2001?")
-    Talk(brain, binh).say("hello from timbuktu")
+    Talk(planner, binh).say("hello from timbuktu")
     text = b"".join(owner.get(f"/admin/desk/personaldata/{an.pk}/export/").streaming_content).decode()
     export = json.loads(text)
     assert all(SECRET in str(export[part]) for part in ("messages", "cards", "calls", "taught_phrases"))
@@ -51,8 +51,8 @@ def test_the_export_holds_their_words_and_nobody_elses(chatted, talk, brain, an,
     assert "not_theirs" not in text
 
 
-def test_erasing_leaves_no_word_but_the_log_keeps_that_calls_happened(chatted, brain, an, binh, owner):
-    Talk(brain, binh).say("where is DH2001? I am in timbuktu")
+def test_erasing_leaves_no_word_but_the_log_keeps_that_calls_happened(chatted, planner, an, binh, owner):
+    Talk(planner, binh).say("where is DH2001? I am in timbuktu")
     logged, orders = (
         list(ToolCall.objects.order_by("pk").values("created_at", "tool", "outcome")),
         Order.objects.count(),

@@ -72,11 +72,11 @@ def test_a_change_cannot_be_closed_without_an_answer(return_asked, talk, lan):
     assert Card.objects.get().state == "requested"
 
 
-def test_a_customer_with_only_the_parcel_must_be_verified(brain, lan):
+def test_a_customer_with_only_the_parcel_must_be_verified(planner, lan):
     stranger = Customer.objects.create(user=User.objects.create(username="stranger"))
     order, tomorrow = Order.objects.get(code="DH1002"), timezone.now() + timedelta(days=1)
     Grant.objects.create(customer=stranger, order=order, proof=Proof.PARCEL, expires_at=tomorrow)
-    talk = Talk(brain, stranger)
+    talk = Talk(planner, stranger)
     talk.press(talk.say("cancel order DH1002"))
     Grant.objects.all().delete()
 
@@ -95,7 +95,7 @@ def test_support_staff_get_one_mail_without_the_customers_words(return_asked, ta
     tasks.tick()
     [mail] = mailoutbox
     assert mail.to == ["lan@shop.example"]
-    assert f"Return or exchange · DH1004\nhttps://help.shop.example/admin/desk/conversation/{talk.id}/" in mail.body
+    assert f"Return · DH1004\nhttps://help.shop.example/admin/desk/conversation/{talk.id}/" in mail.body
     assert "size" not in mail.body
 
 

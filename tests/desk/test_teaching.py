@@ -11,11 +11,11 @@ QUESTION = "what is your policy on engraving initials?"
 
 
 @pytest.fixture
-def ask(brain, an):
+def ask(planner, an):
     """The reply to a first message, which the customer may rate down."""
 
     def ask(text, *, rate_down=False):
-        talk = Talk(brain, an)
+        talk = Talk(planner, an)
         reply = talk.say(text)
         if rate_down:
             talk.post(f"/api/messages/{reply['id']}/rating", rating=-1)
@@ -36,7 +36,7 @@ def undo(staff):
     staff.post(f"/admin/desk/correction/{Correction.objects.earliest('pk').pk}/undo/")
 
 
-def test_one_click_teaches_a_phrase_and_undo_leaves_no_trace(ask, lan, learn, brain):
+def test_one_click_teaches_a_phrase_and_undo_leaves_no_trace(ask, lan, learn, planner):
     misread = ask(SLANG, rate_down=True)
     assert misread["intent"] != "cancel_order"
     teach(lan, misread, intent="cancel_order")
@@ -51,11 +51,11 @@ def test_one_click_teaches_a_phrase_and_undo_leaves_no_trace(ask, lan, learn, br
     assert ask(SLANG)["intent"] == misread["intent"]
 
 
-def test_staff_see_what_a_correction_changed_also_on_the_side(ask, lan, learn, brain):
+def test_staff_see_what_a_correction_changed_also_on_the_side(ask, lan, learn, planner):
     ask(f"{SLANG} please")
     ask("how much is shipping to Hanoi?")
     teach(lan, ask(SLANG, rate_down=True), intent="cancel_order")
-    effects.measure(Correction.objects.get().pk, brain)
+    effects.measure(Correction.objects.get().pk, planner)
     changes = [
         (str(example), example.after, example.is_side_effect) for example in Correction.objects.get().examples.all()
     ]

@@ -4,7 +4,7 @@ import pytest
 import torch
 import transformers
 
-from supportbot.planners.brain import Brain
+from supportbot.planners.combined import CombinedPlanner
 from supportbot.planners.pretrained import folder_of
 from tests.talk import Talk
 
@@ -43,8 +43,8 @@ def folders(tmp_path_factory):
 
 
 @pytest.fixture
-def talk_with(brain, an):
+def talk_with(planner, an):
     def talk_with(model, mode="model", **options):
-        return Talk(Brain(mode, brain.reader, model, **options), an)
+        return Talk(CombinedPlanner(mode, planner.fast, model, **options), an)
 
     return talk_with

@@ -9,20 +9,19 @@ import time
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
 import httpx
-import numpy as np
 import pytest
 
 from benchmarks.gguf_export import export
 from benchmarks.harness import free_port
+from supportbot.chat import loading
 from supportbot.chat.model_queue import Limited
 from supportbot.config import config
 from supportbot.planners.model import prompts
 from supportbot.planners.model.remote import RemoteModel
 from supportbot.planners.model.wording import is_grounded
-from supportbot.planners.policies import PolicyFinder
-from supportbot.planners.reading.reader import Reading
+from supportbot.tools import registry
 from tests.planners.conftest import SMALL_MODEL, TEMPLATES
-from tests.talk import calls
+from tests.talk import Talk, calls
 
 
 def calling(*proposals):
@@ -108,15 +107,50 @@ def test_auto_leaves_a_clear_message_to_the_fast_planner(endpoint, talk_with):
     assert endpoint.requests == []
 
 
-@pytest.mark.parametrize(("pick", "intent"), [("tradonhang", "tradonhang"), ("cancel_order", "unsure")])
-def test_auto_lets_the_model_settle_a_doubtful_change_only_as_something_harmless(
-    endpoint, talk_with, brain, monkeypatch, pick, intent
-):
-    labels = [("cancel_order", "story"), ("tradonhang", "late"), ("other", "buying")]
-    monkeypatch.setattr(brain.reader, "read", lambda text: Reading(labels, np.array([0.5, 0.3, 0.2])))
-    monkeypatch.setattr(PolicyFinder, "has_plain_answer", lambda *_: False)
-    endpoint.script = [calling((pick, "{}"))]
-    assert talk_with(endpoint.model, "auto").say("I ordered twice")["intent"] == intent
+def test_auto_gives_a_remote_model_every_unsure_turn_with_its_conversation(endpoint, talk_with):
+    endpoint.script = [calling(("tradonhang", '{"madon": "DH1001"}'))]
+    talk = talk_with(endpoint.model, "auto")
+    talk.say("hello")
+    reply = talk.say("so um that thing")
+    assert (reply["planner"], calls(reply)) == ("model", [("tradonhang", "DH1001", "ok")])
+    assert [message["content"] for message in endpoint.requests[0]["messages"]][1] == "hello"
+
+
+@pytest.mark.parametrize(
+    ("text", "proposal", "card"),
+    [
+        ("cancel just the phone cases", ("cancel_order", '{"madon": "DH1003"}'), "change_items"),
+        ("keep DH1002, cancel the other", ("cancel_order", '{"madon": "DH1002"}'), None),
+        ("cancel the kettlebell order", ("cancel_order", '{"madon": "DH1002"}'), None),
+        ("where are my shoes?", ("cancel_order", '{"madon": "DH1002"}'), None),
+        (
+            "the shoes in a 40 instead, please",
+            ("change_items", '{"remove": [{"product": "shoes"}], "add": [{"product": "shoes", "variant": "40"}]}'),
+            "change_items",
+        ),
+    ],
+)
+def test_a_models_change_must_account_for_what_the_customer_said(endpoint, talk_with, text, proposal, card):
+    endpoint.script = [calling(proposal)]
+    action = talk_with(endpoint.model).say(text)["action"]
+    assert (action and action["tool"]) == card
+
+
+@pytest.mark.parametrize(
+    ("text", "is_asked_for"),
+    [
+        ("Tìm khóa học python cho người mới bắt đầu", False),
+        ("Đăng ký khóa python cơ bản giúp mình", True),
+        ("Enrol me in the python course for beginners", True),
+    ],
+)
+def test_a_change_by_a_shops_own_tool_must_be_asked_for(endpoint, an, monkeypatch, text, is_asked_for):
+    for name, tool in registry.load(["examples.courses"]).items():
+        monkeypatch.setitem(registry.shop_tools(), name, tool)
+    endpoint.script = [calling(("search_courses", '{"topic": "python"}')), calling(("enrol", '{"course_id": "PY101"}'))]
+    reply = Talk(loading.build_planner("model", registry.shop_tools(), endpoint.model), an).say(text)
+    assert "PY101" in reply["text"]
+    assert bool(reply["action"]) == is_asked_for
 
 
 def test_a_model_cannot_start_a_change_that_the_customer_ruled_out(endpoint, talk_with):

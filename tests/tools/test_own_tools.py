@@ -32,13 +32,13 @@ def broken() -> str:
 
 
 @pytest.fixture
-def call(talk, brain, monkeypatch):
+def call(talk, planner, monkeypatch):
     tools = registry.load(["examples.student", "examples.courses", "examples.weather"])
     for tool in (*tools.values(), *map(from_function, [whoami, catalogue, broken])):
         monkeypatch.setitem(registry.shop_tools(), tool.name, tool)
 
     def call(tool, **args):
-        monkeypatch.setattr(brain, "plan", lambda turn, rounds: Plan([Call(tool=tool, args=args)]))
+        monkeypatch.setattr(planner, "plan", lambda turn, rounds: Plan(calls=[Call(tool=tool, args=args)]))
         return talk.say("please do")
 
     return call

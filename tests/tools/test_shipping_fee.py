@@ -3,7 +3,12 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from orders.provinces import PROVINCES
-from supportbot.tools.shipping_fee import find_amount, find_place
+from supportbot.resolving.numbers import amount_in
+from supportbot.resolving.places import destination
+
+
+def find_place(text):
+    return (place := destination(text)) and place.name
 
 
 @pytest.mark.parametrize(
@@ -16,6 +21,8 @@ from supportbot.tools.shipping_fee import find_amount, find_place
         ("450.000đ", 450_000),
         ("an order of 499,000 VND", 499_000),
         ("350 nghìn", 350_000),
+        ("nửa triệu", 500_000),
+        ("ba trăm", 300_000),
         ("quận 7", None),
         ("cái bàn 1m2", None),
         ("freeship từ 500k hả, đơn em 300k", None),
@@ -25,12 +32,12 @@ from supportbot.tools.shipping_fee import find_amount, find_place
     ],
 )
 def test_amounts_are_read_as_customers_write_them(text, amount):
-    assert find_amount(text) == amount
+    assert amount_in(text) == amount
 
 
 @given(st.integers(10_000, 999_999_999), st.sampled_from([".", ",", ""]))
 def test_an_amount_reads_the_same_with_any_separator(amount, separator):
-    assert find_amount(f"đơn {amount:,} thì sao".replace(",", separator)) == amount
+    assert amount_in(f"đơn {amount:,} thì sao".replace(",", separator)) == amount
 
 
 def test_there_are_34_provinces_and_every_place_is_found():
@@ -58,6 +65,18 @@ def test_a_follow_up_needs_only_the_place(talk):
     assert "30.000" in talk.say("thế Hà Nội thì sao")["text"]
 
 
-@pytest.mark.parametrize(("text", "place"), [("to Hanoi from Saigon", "Hà Nội"), ("Hà Nội và Đà Nẵng", None)])
+@pytest.mark.parametrize(
+    ("text", "place"),
+    [
+        ("to Hanoi from Saigon", "Hà Nội"),
+        ("Hà Nội và Đà Nẵng", None),
+        ("ship đi An Giang", "An Giang"),
+        ("tới 25 Nguyễn Huệ quận 1", "Quận 1"),
+        ("cả màu đen", None),
+        ("12 Điện Biên Phủ", None),
+        ("đường Hà Giang, tp Huế", "Huế"),
+        ("q7", "Quận 7"),
+    ],
+)
 def test_only_a_single_destination_is_a_place(text, place):
     assert find_place(text) == place

@@ -16,6 +16,6 @@ def shop_with_mail_and_a_secret(shop, settings, monkeypatch):
 
 
 @pytest.fixture
-def visit(brain):
+def visit(planner):
     """A guest's conversation."""
-    return Talk(brain, client=guest())
+    return Talk(planner, client=guest())

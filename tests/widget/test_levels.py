@@ -28,54 +28,54 @@ from tests.widget.visitors import (
 PRIVATE = ["Thanh Bình", "Bạch Đằng", "Balo", "binh@example.com", "900000201", "560000"]
 
 
-def anonymous_guest(brain):
-    return Talk(brain, client=guest())
+def anonymous_guest(planner):
+    return Talk(planner, client=guest())
 
 
-def parcel(brain, contact="0900 000 201"):
-    talk = anonymous_guest(brain)
+def parcel(planner, contact="0900 000 201"):
+    talk = anonymous_guest(planner)
     prove(talk, code="DH2001", contact=contact)
     return talk
 
 
-def passcode(brain):
-    talk = parcel(brain)
+def passcode(planner):
+    talk = parcel(planner)
     prove(talk, "email", "DH2001")
     prove(talk, "passcode", "DH2001", passcode=mailed_passcode())
     return talk
 
 
-def lapsed_link(brain):
+def lapsed_link(planner):
     client = following(order_link("DH2001"))
     Grant.objects.update(expires_at=timezone.now())
-    return Talk(brain, client=client)
+    return Talk(planner, client=client)
 
 
-def sign_in_link(brain):
+def sign_in_link(planner):
     Client().post("/accounts/email/", {"email": "binh@example.com"})
-    return Talk(brain, client=following(mailed_link()))
+    return Talk(planner, client=following(mailed_link()))
 
 
 def account(name):
-    return lambda brain: Talk(brain, User.objects.get(username=name).customer)
+    return lambda planner: Talk(planner, User.objects.get(username=name).customer)
 
 
 def token(**claims):
-    return lambda brain: Talk(brain, client=bearing(sign(**claims)))
+    return lambda planner: Talk(planner, client=bearing(sign(**claims)))
 
 
 VISITORS = {
     "guest": (anonymous_guest, "none"),
-    "wrong phone": (lambda brain: parcel(brain, "0900000101"), "none"),
-    "link to another order": (lambda brain: Talk(brain, client=following(order_link("DH2002"))), "none"),
+    "wrong phone": (lambda planner: parcel(planner, "0900000101"), "none"),
+    "link to another order": (lambda planner: Talk(planner, client=following(order_link("DH2002"))), "none"),
     "link that has since expired": (lapsed_link, "none"),
     "another account": (account("an"), "stranger"),
     "another's token": (token(email="an@example.com"), "stranger"),
     "token with masked contacts": (token(email="b***@example.com", phone="09*****201"), "stranger"),
     "code and phone": (parcel, "parcel"),
-    "code and email": (lambda brain: parcel(brain, "Binh@Example.com"), "parcel"),
+    "code and email": (lambda planner: parcel(planner, "Binh@Example.com"), "parcel"),
     "emailed code": (passcode, "owner"),
-    "link from staff": (lambda brain: Talk(brain, client=following(order_link("DH2001"))), "owner"),
+    "link from staff": (lambda planner: Talk(planner, client=following(order_link("DH2001"))), "owner"),
     "sign-in link": (sign_in_link, "owner"),
     "token with the email": (token(email="binh@example.com"), "owner"),
     "token with the phone": (token(phone="+84900000201"), "owner"),
@@ -90,6 +90,9 @@ TOOLS = {
     "list_orders": ("show me all my orders", None),
     "cancel_order": ("cancel order DH2001", CHANGE),
     "change_address": ("change the address of DH2001 to 5 Lê Duẩn, Phường Hải Châu, Đà Nẵng", CHANGE),
+    "change_recipient": ("change the recipient's phone on DH2001 to 0900000777", CHANGE),
+    # Whoever may not see what an order holds cannot pick among it, so staff are fetched.
+    "change_items": ("please add one more backpack to order DH2001", CHANGE | {"parcel": "ok"}),
     "request_return": ("I want to return DH2001 because it is torn", CHANGE),
     "shipping_fee": ("how much is shipping to Hanoi?", OPEN),
     "search_policies": ("what payment methods do you accept?", OPEN),
@@ -98,13 +101,13 @@ TOOLS = {
 
 
 @pytest.fixture(params=VISITORS)
-def visitor(request, brain):
+def visitor(request, planner):
     arrive, level = VISITORS[request.param]
-    return arrive(brain), level
+    return arrive(planner), level
 
 
 def test_the_table_has_every_tool():
-    assert TOOLS.keys() == shop_tools().keys()
+    assert TOOLS.keys() == shop_tools().keys() - {"withdraw_request"}  # which reaches one's own requests, not orders
 
 
 @pytest.mark.parametrize("tool", TOOLS)
@@ -115,7 +118,7 @@ def test_a_tool_gives_what_the_proof_allows_and_no_more(visitor, tool):
     before = Order.objects.values().get(code="DH2001")
 
     reply = talk.say(text)
-    assert reply["calls"][-1]["tool"] == tool
+    assert reply["calls"][-1]["tool"] == ("contact_staff" if (tool, level) == ("change_items", "parcel") else tool)
     if outcomes:
         assert reply["calls"][-1]["outcome"] == outcomes[level]
     else:
@@ -133,7 +136,7 @@ def test_a_tool_gives_what_the_proof_allows_and_no_more(visitor, tool):
         assert [fact for fact in PRIVATE if fact in seen] == []
         assert Order.objects.values().get(code="DH2001") == before
     elif tool == "tradonhang":
-        assert "Bạch Đằng" in reply["text"]
+        assert "Bạch Đằng" in " ".join(message["text"] for message in talk.messages())
 
 
 PROOF = {"code": "DH2001", "contact": "0900000201", "passcode": "123456"}
@@ -142,6 +145,8 @@ ENDPOINTS = {
     "POST /conversations": ({}, 200),
     "GET /conversations/latest": ({}, 200),
     "GET /orders": ({}, 200),
+    "GET /requests": ({}, 200),
+    "POST /conversations/{conversation_id}/typing": ({}, 404),
     "POST /conversations/{conversation_id}/messages": ({"text": "hello"}, 404),
     "GET /conversations/{conversation_id}/events": ({}, 404),
     "POST /conversations/{conversation_id}/proofs/contact": (PROOF, 404),
@@ -153,8 +158,8 @@ ENDPOINTS = {
 
 
 @pytest.fixture
-def call_everything(brain):
-    other = token(sub="somebody else", email="binh@example.com")(brain)
+def call_everything(planner):
+    other = token(sub="somebody else", email="binh@example.com")(planner)
     reply = other.say("cancel order DH2001")
     ids = {
         "conversation_id": other.id,

@@ -68,8 +68,20 @@ def test_a_wrong_code_and_a_wrong_empty_or_masked_contact_get_one_answer(visit):
     assert visit.events() == []
 
 
-def test_a_phone_typed_as_a_message_proves_nothing(visit):
-    assert visit.say(f"where is order DH3001? my phone is {PHONE}")["form"]
+@pytest.mark.parametrize(
+    "burst", [[f"where is order DH3001? my phone is {PHONE}"], ["đơn 3001 tới đâu rồi", "sđt +84 900 000 301"]]
+)
+def test_a_code_and_phone_typed_as_messages_prove_what_the_form_would(visit, burst):
+    reply = visit.say(*burst)
+    assert calls(reply) == [("tradonhang", "DH3001", "ok")]
+    assert "Hàng Bài" not in reply["text"]
+
+
+def test_typed_guesses_count_against_the_forms_limits(visit):
+    for number in range(10):
+        assert visit.send(f"DH3001 09000005{number:02}").status_code == 200
+    assert visit.say(f"where is DH3001? {PHONE}")["form"]
+    assert prove(visit, contact=PHONE).status_code == 429
 
 
 @pytest.mark.parametrize(
@@ -82,11 +94,11 @@ def test_a_phone_typed_as_a_message_proves_nothing(visit):
     ],
     ids=["order", "contact", "address", "IPv6 network"],
 )
-def test_attempts_are_limited_however_many_guests_make_them(brain, allowed, attempt):
+def test_attempts_are_limited_however_many_guests_make_them(planner, allowed, attempt):
     statuses = []
     for number in range(allowed + 1):
         code, contact, address = attempt(number)
-        talk = Talk(brain, client=guest(f"198.51.100.{number}"))
+        talk = Talk(planner, client=guest(f"198.51.100.{number}"))
         talk.client.defaults["REMOTE_ADDR"] = address
         statuses.append(prove(talk, code=code, contact=contact).status_code)
     assert statuses == [422] * allowed + [429]
@@ -98,11 +110,11 @@ def test_one_address_can_make_only_so_many_guests():
     assert Client().post("/accounts/guest/").status_code == 429
 
 
-def test_guests_behind_one_address_share_a_limit_on_writing(brain, monkeypatch):
-    talks = [Talk(brain, client=guest()) for _ in range(3)]
+def test_guests_behind_one_address_share_a_limit_on_writing(planner, monkeypatch):
+    talks = [Talk(planner, client=guest()) for _ in range(3)]
     monkeypatch.setattr(config, "messages_per_minute", 1)
     assert talks[0].send("hello").status_code == 429
-    assert Talk(brain, client=guest("192.0.2.2")).send("hello").status_code == 200
+    assert Talk(planner, client=guest("192.0.2.2")).send("hello").status_code == 200
 
 
 def test_a_guest_who_leaves_cannot_come_back(visit):
@@ -118,8 +130,8 @@ def test_the_emailed_code_unlocks_the_card_that_is_open(mailed):
     assert Order.objects.get(code="DH3001").status == "cancelled"
 
 
-def test_a_passcode_works_once_and_only_for_the_guest_who_asked(mailed, brain):
-    other = Talk(brain, client=guest())
+def test_a_passcode_works_once_and_only_for_the_guest_who_asked(mailed, planner):
+    other = Talk(planner, client=guest())
     prove(other, contact=PHONE)
     attempts = [prove(talk, "passcode", passcode=mailed_passcode()) for talk in (other, mailed, mailed)]
     assert [attempt.status_code for attempt in attempts] == [422, 200, 422]

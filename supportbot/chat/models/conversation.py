@@ -17,7 +17,7 @@ class Conversation(models.Model):
         settings.AUTH_USER_MODEL, models.SET_NULL, null=True, blank=True, verbose_name=_("taken over by")
     )
     lang = models.CharField(_("language"), max_length=2)
-    memory = models.JSONField(default=dict, editable=False)  # an `agent.records.Memory`
+    memory = models.JSONField(default=dict, editable=False)  # an `agent.state.State`
     last_number = models.PositiveIntegerField(default=0, editable=False)
     created_at = models.DateTimeField(_("started"), default=timezone.now, db_index=True)
     active_at = models.DateTimeField(_("last active"), default=timezone.now, db_index=True)
@@ -54,6 +54,7 @@ class Card(models.Model):
     conversation = models.ForeignKey(Conversation, models.CASCADE, related_name="cards", db_index=False)
     tool = models.CharField(max_length=100)
     args = models.JSONField()
+    lang = models.CharField(max_length=2, blank=True)
     title = models.CharField(max_length=200)
     details = models.JSONField()  # the [label, value] rows that the customer saw
     state = models.CharField(max_length=10, choices=State, default=State.OPEN)

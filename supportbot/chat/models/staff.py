@@ -12,16 +12,19 @@ from supportbot.chat.models.conversation import Card, Conversation
 
 
 class StaffRequest(models.Model):
-    """A person was asked for, or a change needs approval: then it has the card that the customer confirmed."""
+    """Something needs a person, or a change needs approval: then it has the card that the customer confirmed."""
 
     class State(models.TextChoices):
         OPEN = "open", _("Open")
         APPROVED = "approved", _("Approved")
         REJECTED = "rejected", _("Rejected")
         CLOSED = "closed", _("Closed")
+        WITHDRAWN = "withdrawn", _("Withdrawn")
 
     conversation = models.ForeignKey(Conversation, models.CASCADE, related_name="requests")
     tool = models.CharField(_("tool"), max_length=100)
+    kind = models.CharField(max_length=20, default="person")  # one of `wording.request_kind`'s
+    summary = models.TextField(blank=True)  # the card's rows, or the customer's own words
     order = models.ForeignKey(Order, models.SET_NULL, null=True, related_name="+", verbose_name=_("order"))
     card = models.OneToOneField(Card, models.CASCADE, null=True, related_name="request")
     unverified = models.BooleanField(default=False)  # the customer gave only what is printed on the parcel
@@ -44,8 +47,18 @@ class StaffRequest(models.Model):
 
     def save(self, **options: Any) -> None:
         # A parcel may leave before its change is approved; a person is waiting in the chat; a return can wait.
-        self.rank = 3 if self.tool == "request_return" else 1 if self.card_id else 2
+        self.rank = 3 if self.kind in ("return", "exchange", "refund", "payment") else 1 if self.card_id else 2
         super().save(**options)
+
+    @property
+    def is_for_staff_to_copy(self) -> bool:
+        """Its order belongs to another system, which will not hear of this change from us."""
+        source = self.order.source if self.order else None
+        return source is not None and not (source.is_connected and self.tool in ("cancel_order", "change_address"))
+
+    @property
+    def args(self) -> dict[str, object]:
+        return self.card.args if self.card else {}
 
 
 class Lesson(models.Model):

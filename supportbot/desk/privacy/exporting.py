@@ -20,7 +20,7 @@ def holdings(customer: Customer) -> dict[str, QuerySet[Any, Any]]:
         "conversations": Conversation.objects.filter(customer=customer).values("id", "created_at", "lang", "memory"),
         "messages": of_chats(Message, "pk", "created_at", "role", "text", "intent", "rating", "extra"),
         "cards": of_chats(Card, "expires_at", "tool", "args", "details", "state"),
-        "requests": of_chats(StaffRequest, "pk", "created_at", "tool", "order__code", "state"),
+        "requests": of_chats(StaffRequest, "pk", "created_at", "tool", "kind", "summary", "order__code", "state"),
         "calls": calls.values("conversation", "created_at", "tool", "args", "result", "outcome"),
         "taught_phrases": Lesson.objects.filter(customer=customer).values("created_at", "text", "intent"),
     }

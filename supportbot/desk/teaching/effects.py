@@ -1,20 +1,23 @@
 """Find out what a correction changed, by planning messages with and without it. No tool runs."""
 
+from copy import copy
+from dataclasses import replace
+
 from django.db import transaction
 
 from orders.models import Customer
-from supportbot.agent.records import Remark
-from supportbot.chat import minds
+from supportbot.agent.deciding import is_sure
+from supportbot.agent.frame import UNSURE, intent_of
+from supportbot.chat import loading
+from supportbot.chat.answering import Situation, new_turn
 from supportbot.chat.models import Lesson, Message
 from supportbot.chat.runner import TurnRunner
 from supportbot.chat.staff_requests import ConversationDesk
-from supportbot.chat.thinking import Situation, new_turn
 from supportbot.config import config
 from supportbot.desk.labels import NO_POLICY, POLICY_TOOL
 from supportbot.desk.models import Correction, Example
 from supportbot.desk.teaching.doubts import Shape
-from supportbot.planners.brain import Brain
-from supportbot.planners.reading.reader import Reader
+from supportbot.planners.combined import CombinedPlanner
 from supportbot.tools.context import Context
 from supportbot.tools.registry import shop_tools
 
@@ -22,21 +25,24 @@ RECENT = 1000
 NEAREST = 20  # of those, the ones read again: this takes a thread from customers
 
 
-def measure(correction_id: int, brain: Brain) -> None:
+def measure(correction_id: int, planner: CombinedPlanner) -> None:
     unmeasured = Correction.objects.filter(pk=correction_id, is_measured=False)
     if (correction := unmeasured.first()) is None:
         return
-    minds.learn_lessons(brain)
+    loading.learn_lessons(planner)
     others = Lesson.objects.exclude(example__correction=correction).order_by("pk")
-    untaught = Reader(brain.reader.fitted, brain.reader.encoder)
+    untaught = copy(planner.fast.lessons)
     untaught.teach(list(others.values_list("text", "intent")))
-    now, before = Brain("fast", brain.reader, None), Brain("fast", untaught, None)
+    now, before = (
+        CombinedPlanner("fast", planner.fast),
+        CombinedPlanner("fast", replace(planner.fast, lessons=untaught)),
+    )
 
     lessons = Lesson.objects.filter(example__correction=correction).select_related("customer")
     readings = {lesson: reading(now, lesson.text, lesson.customer) for lesson in lessons if lesson.customer}
     side_effects = []
     for message in neighbours(correction, [Shape.of(lesson.text) for lesson in lessons]):
-        old, new = (reading(mind, message.text, message.conversation.customer) for mind in (before, now))
+        old, new = (reading(each, message.text, message.conversation.customer) for each in (before, now))
         if old != new:
             side_effects.append(
                 Example(correction=correction, message=message, is_side_effect=True, before=old, after=new)
@@ -57,10 +63,12 @@ def neighbours(correction: Correction, taught: list[Shape]) -> list[Message]:
     return sorted(wordings.values(), key=nearness, reverse=True)[:NEAREST]
 
 
-def reading(brain: Brain, text: str, customer: Customer) -> str:
+def reading(planner: CombinedPlanner, text: str, customer: Customer) -> str:
     """What the text would mean as the first message of a conversation."""
     runner = TurnRunner(shop_tools(), Context(customer, ConversationDesk()))
-    turn = new_turn(brain, text, Situation(config.language), runner)
-    plan = brain.plan(turn, [])
-    intent = plan.calls[0].tool if plan.calls else (plan.remark or Remark.UNSURE).intent
-    return NO_POLICY if intent == POLICY_TOOL and brain.policies.find(text, turn.policies()) is None else intent
+    turn = new_turn(planner, text, Situation(config.language), runner)
+    acts = [act for act in planner.plan(turn, []).acts if is_sure(act, [act], turn)]
+    intent = intent_of(acts[0].name, turn.tools) if acts else UNSURE
+    return (
+        NO_POLICY if intent == POLICY_TOOL and planner.fast.policies.find(text, turn.shop.policies) is None else intent
+    )

@@ -7,12 +7,13 @@ from django.utils.translation import get_language
 
 from orders.models import Order
 from supportbot.chat.exports import as_json
-from supportbot.desk.labels import label
+from supportbot.desk.labels import label, title
 from supportbot.desk.teaching.doubts import reading_of
 from supportbot.tools.wording import money
 
 register = template.Library()
 register.filter("meaning", label)
+register.filter("request_title", title)
 register.filter("reading", reading_of)
 register.filter("as_json", as_json)
 

@@ -1,1 +1,1 @@
-"""The fast planner: a classifier picks the tool, and typed extractors fill its arguments. Start with `planner.py`."""
+"""The fast planner: small learnt heads read a turn into acts and spans. Start with `planner.py`."""

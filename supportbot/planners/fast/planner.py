@@ -1,59 +1,224 @@
-from collections.abc import Sequence
+"""From a reading to the frame: which acts there are, how sure each is, and which spans belong to it."""
 
-from supportbot.agent.records import Plan, Remark, Round, Turn
-from supportbot.planners import policies
-from supportbot.planners.fast import clauses, follow_ups
-from supportbot.planners.fast.arguments import calls_for
-from supportbot.planners.fast.meaning import FRAGMENT, KEEP, LOOKUP, SMALLTALK, Meaning, remark_in
-from supportbot.planners.reading.reader import Reader
+import re
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, replace
+from pathlib import Path
+from typing import Self
+
+from supportbot.agent import thresholds
+from supportbot.agent.frame import (
+    LOOKUP,
+    OTHER,
+    OUT_OF_SCOPE,
+    POLICIES,
+    REQUEST_KINDS,
+    SENDING_BACK,
+    SMALL_TALK,
+    SMALLTALK,
+    SUPPLYING,
+    TOOLS,
+    Act,
+    Role,
+    Span,
+    tool_of,
+)
+from supportbot.agent.records import Plan, Turn
+from supportbot.agent.text import PHONE, blank
+from supportbot.agent.tool import Spec
+from supportbot.planners.fast import phrases
+from supportbot.planners.fast.features import Vocabulary
+from supportbot.planners.fast.lessons import Lessons
+from supportbot.planners.fast.own_tools import OwnTools
+from supportbot.planners.fast.policies import PolicyFinder
+from supportbot.planners.fast.reader import Reader, Reading, Stretch
+from supportbot.resolving.orders import holding
+
+NUMBERED = (Role.ADDRESS, Role.PHONE, Role.AMOUNT, Role.UNDER, Role.VARIANT, Role.WEIGHT)  # no code lies in these
+NAMING = (Role.GOODS, Role.ORDER)
+CARDS = {"cancel": "cancel", "address": "address", "recipient": "recipient", "swap": "items", "add": "items"}
+# Mistaking one of a family for another does no harm, so their chances count together.
+FAMILIES = {
+    **TOOLS,
+    **dict.fromkeys(("list", "hurry", "redeliver", "missing"), LOOKUP),
+    "fee": POLICIES,
+    **dict.fromkeys(SENDING_BACK, "goods"),
+    **dict.fromkeys((*SMALL_TALK, "yes"), SMALLTALK),
+    **dict.fromkeys(OUT_OF_SCOPE, OTHER),
+    **dict.fromkeys(SUPPLYING, "supplying"),
+    **dict.fromkeys(("keep", "withdraw", "never_mind", "no"), "keep"),
+}
 
 
+@dataclass
 class FastPlanner:
-    def __init__(self, reader: Reader, policy_finder: policies.PolicyFinder) -> None:
-        self.reader, self.policy_finder = reader, policy_finder
+    reader: Reader
+    own_tools: OwnTools
+    lessons: Lessons
+    policies: PolicyFinder
 
-    def plan(self, turn: Turn, rounds: Sequence[Round]) -> Plan:
-        meaning = self.meaning(turn)
-        plan = (
-            Plan(calls)
-            if (calls := clauses.separate_calls(meaning, turn, self.reader))
-            else follow_ups.continuation(meaning, turn, self.reader) or self.on_its_own(meaning, turn)
-        )
-        plan.withdraws = not turn.is_continued_by(plan.calls) and follow_ups.withdraws(meaning, turn, self.reader)
-        if plan.withdraws and plan.remark:
-            plan.remark = Remark.NEVER_MIND
-        plan.options = meaning.options
+    @classmethod
+    def load(cls, encoder: str, tools: Mapping[str, Spec], phrase_folders: Sequence[Path]) -> Self:
+        reader = Reader(encoder)
+        return cls(reader, OwnTools(reader, tools, phrases.load(phrase_folders)), Lessons(reader), PolicyFinder(reader))
+
+    def plan(self, turn: Turn) -> Plan:
+        plan = self.plan_alone(turn)
+        if turn.state.unread and not (turn.state.task or plan.is_taught or any(stands_alone(act) for act in plan.acts)):
+            together = self.plan_alone(replace(turn, text=f"{turn.state.unread}\n{turn.text}"))
+            return together if all(map(stands_alone, together.acts[-1:])) and together.acts[-1].name in TOOLS else plan
         return plan
 
-    def meaning(self, turn: Turn) -> Meaning:
-        return Meaning(self.reader.read(turn.text), turn)
+    def plan_alone(self, turn: Turn) -> Plan:
+        reading = self.read(turn)
+        spans = list(spans_of(reading, turn))
+        options = acts_in(reading.whole, spans, turn)
+        parts = [acts_in(part, spans, turn)[0] for part in reading.parts]
+        acts = [each for act in without_false_cuts(parts, options[0]) for each in by_destination(act)]
+        if taught := self.lessons.applied(reading, options[0]):
+            return Plan([taught], options=[taught, *options], is_taught=True)
+        if own := self.own_tools.read(reading, options[0]):
+            options = sorted([own, *options], key=lambda act: -act.chance)
+            acts = [own] if own.chance >= thresholds.SURE_OF_CHANGE else acts
+        return Plan([self.with_shops_terms(act, turn) for act in acts], options=options)
 
-    def on_its_own(self, meaning: Meaning, turn: Turn) -> Plan:
-        tool = self.tool_for(meaning, turn)
-        if tool in turn.tools:
-            return Plan(calls_for(tool, turn.text, turn, self.reader))
-        return Plan(remark=remark_in(meaning.reading) if tool == SMALLTALK else Remark(tool))
+    def read(self, turn: Turn) -> Reading:
+        lines = [line for order in turn.shop.orders for line in order.lines]
+        vocabulary = Vocabulary.of((line.product for line in lines), (line.variant for line in lines))
+        codes = tuple((mention.start, mention.end) for mention in turn.shop.mentions(turn.text))
+        return self.reader.read(turn.text, cue(turn), vocabulary, codes)
 
-    def tool_for(self, meaning: Meaning, turn: Turn) -> str:
-        """Or else `smalltalk`, `other` or `unsure`."""
-        family = meaning.families[0][0]
-        if family in (SMALLTALK, Remark.OTHER) and self.reader.is_taught(turn.text):
-            return family
-        if not meaning.is_sure and clauses.ends_with_change(meaning, turn, self.reader):
-            return meaning.intent
-        if family in (SMALLTALK, Remark.OTHER) or not meaning.is_sure:
-            if LOOKUP in turn.tools and not meaning.is_change and self.names_own_order(turn):
-                return LOOKUP
-            may_be_policy = family != SMALLTALK and policies.TOOL in turn.tools
-            if may_be_policy and self.policy_finder.has_plain_answer(turn.text, turn.policies()):
-                return policies.TOOL
-            return family if meaning.is_sure else Remark.UNSURE
-        if meaning.intent == FRAGMENT and not clauses.pointed_at(turn.text, turn, self.reader):  # of what?
-            return Remark.UNSURE
-        # After "don't cancel", the true status is the answer: the order may be cancelled already.
-        return family if meaning.intent in (KEEP, FRAGMENT) else meaning.intent
+    def language(self, turn: Turn) -> str | None:
+        """Names of streets, people and goods are no sign of it."""
+        text = turn.text
+        for role, start, end in self.read(turn).spans:
+            text = blank(text, start, end) if role in (Role.ADDRESS, Role.NAME, Role.OLD, Role.VARIANT) else text
+        return self.reader.language(text, is_first=not turn.state.at)
 
-    def names_own_order(self, turn: Turn) -> bool:
-        mentions = turn.orders.mentions(self.reader.without_address(turn.text))
-        own = {order.code for order in turn.orders.briefs} if mentions else set()
-        return any(mention.code in own or mention.end - mention.start > len(turn.text) / 2 for mention in mentions)
+    def with_shops_terms(self, act: Act, turn: Turn) -> Act:
+        """What is off topic for most shops is not for one that has written a policy on it. Nor is their own order."""
+        is_unclaimed = act.name in OUT_OF_SCOPE or (act.chance < thresholds.SURE and not turn.is_change(act.name))
+        if (
+            is_unclaimed
+            and not turn.state.task
+            and act.has(Role.CODE)
+            and any(map(turn.shop.order, act.texts(Role.CODE)))
+        ):
+            return act.but(name="track", chance=1)
+        if (
+            is_unclaimed
+            and act.name not in ("product", "buy")
+            and any(holding(text, turn) for text in act.texts(*NAMING))
+        ):
+            return act.but(name="track", chance=1) if not turn.state.task else act
+        if is_unclaimed and POLICIES in turn.tools and self.policies.has_plain_answer(act.words, turn.shop.policies):
+            return act.but(name="policy", chance=1)
+        return act
+
+
+def stands_alone(act: Act) -> bool:
+    is_scrap = act.name in (*SUPPLYING, *OUT_OF_SCOPE, "story", "unclear") and not act.has(Role.CODE)
+    return act.chance >= thresholds.SURE_OF_CHANGE and not is_scrap
+
+
+def cue(turn: Turn) -> str:
+    state = turn.state
+    if turn.card and state.task:
+        return "card return" if turn.card.tool == tool_of("return") else f"card {CARDS.get(state.task.name)}"
+    return f"asked {state.asked.replace('product', 'item')}" if state.asked else f"after {state.after}"
+
+
+def spans_of(reading: Reading, turn: Turn) -> Iterator[tuple[int, Span]]:
+    """With where each starts. Codes and phones have a shape, which code reads more surely than the heads do."""
+    text, found = turn.text, list(reading.spans)
+    mentions = turn.shop.mentions(text)
+    for phone in PHONE.finditer(text):
+        if not any(mention.start < phone.end() and phone.start() < mention.end for mention in mentions):
+            is_old = any(role == Role.OLD and start <= phone.end() - 1 < end for role, start, end in found)
+            found = [*without(found, *phone.span(), text), (Role.OLD if is_old else Role.PHONE, *phone.span())]
+    codes = []
+    for mention in mentions:
+        is_bare = text[mention.start : mention.end].isdigit()
+        around = [(start, end) for role, start, end in found if role in NUMBERED and start <= mention.start < end]
+        if not around or (turn.shop.order(mention.code) and (not is_bare or around == [(mention.start, mention.end)])):
+            found = list(without(found, mention.start, mention.end, text))
+            codes.append((mention.start, Span(role=Role.CODE, text=mention.code)))
+    yield from sorted(
+        [
+            *codes,
+            *((start, span_at(role, start, end, reading, text)) for role, start, end in found),
+        ],
+        key=lambda pair: pair[0],
+    )
+
+
+def span_at(role: Role, start: int, end: int, reading: Reading, text: str) -> Span:
+    typed = text[start:end]
+    for word in reading.words if role in (*NAMING, Role.VARIANT) else ():
+        is_telex = word.typed.isascii() and not word.spelled.isascii() and len(word.spelled) < len(word.typed)
+        typed = typed.replace(word.typed, word.spelled) if is_telex and start <= word.start < end else typed
+    return Span(role=role, text=typed, chance=reading.chances.get(start, 1))
+
+
+def without(spans: Sequence[tuple[Role, int, int]], start: int, end: int, text: str) -> Iterator[tuple[Role, int, int]]:
+    """An address keeps what lies on either side of the hole. Any other span that touches it goes, a reason excepted."""
+    for role, left, right in spans:
+        if right <= start or end <= left or role == Role.REASON:
+            yield role, left, right
+        elif role == Role.ADDRESS:
+            sides = (re.compile(r"\w.*\w", re.DOTALL).search(text, *side) for side in ((left, start), (end, right)))
+            yield from ((role, *side.span()) for side in sides if side)
+
+
+def acts_in(stretch: Stretch, spans: Sequence[tuple[int, Span]], turn: Turn) -> list[Act]:
+    """The likeliest act of each family, likeliest first."""
+    families: dict[str, list[str]] = {}
+    for name, _ in stretch.acts.most_common(12):
+        families.setdefault(FAMILIES.get(name, name), []).append(name)
+    own = [span for start, span in spans if stretch.start <= start < stretch.end]
+    surest = max((span.chance for span in own if span.role in NAMING), default=0)
+    own = [span for span in own if span.role not in NAMING or span.chance >= min(surest, thresholds.SECOND_GOODS)]
+    # A change must account for every span, so one that has no use for a phone or an address is in doubt.
+    roles = {span.role for span in own} - ({Role.PHONE} if turn.shop.is_guest else set())
+    has_contact = bool(roles & {Role.PHONE, Role.NAME, Role.ADDRESS}) and Role.CODE not in roles
+    acts = []
+    for names in families.values():
+        name = names[0]
+        if name in REQUEST_KINDS and FAMILIES[name] == LOOKUP and stretch.acts[name] < thresholds.SURE_OF_REQUEST:
+            is_delivery = (
+                sum(stretch.acts[each] for each in names if each in REQUEST_KINDS) >= thresholds.SURE_OF_REQUEST
+            )
+            name = name if is_delivery else "track"
+        kinds = stretch.kinds(name)
+        chance: float = sum(stretch.acts[each] for each in names)
+        if has_contact and name in ("cancel", "swap", "add") and chance < thresholds.BEYOND_DOUBT:
+            chance /= 2
+        words = turn.text[stretch.start : stretch.end].strip()
+        acts.append(
+            Act(name=name, kind=max(kinds, key=kinds.__getitem__, default=""), words=words, spans=own, chance=chance)
+        )
+    acts.sort(key=lambda act: -act.chance)
+    if acts[0].name == "fault" and stretch.acts["hurt"] >= thresholds.MAY_BE_HURT:
+        acts.insert(0, acts[0].but(name="hurt"))
+    return acts
+
+
+def without_false_cuts(parts: list[Act], whole: Act) -> list[Act]:
+    """A text that reads surely as one act, and doubtfully in parts, is one act. So are two alike that name nothing."""
+    if len(parts) == 1:
+        return parts
+    guards = any(part.name == "keep" and part.spans for part in parts)
+    if not guards and min(part.chance for part in parts) < thresholds.SURE and whole.chance >= thresholds.SURE_BESIDE:
+        return [whole]
+    is_one = len({(part.name, part.kind) for part in parts}) == 1 and sum(bool(part.spans) for part in parts) < 2
+    return [parts[0].but(words=whole.words, spans=whole.spans)] if is_one and parts[0].name != "policy" else parts
+
+
+def by_destination(act: Act) -> list[Act]:
+    """Goods, an address, other goods and another address are two requests, wherever the heads have cut."""
+    order = "".join(
+        "g" if span.role in (*NAMING, Role.CODE) else "a" if span.role == Role.ADDRESS else "-" for span in act.spans
+    )
+    if act.name != "address" or not (second := re.match(r"[g-]*g-*a[a-]*(g)[g-]*a", order)):
+        return [act]
+    return [act.but(spans=act.spans[: second.start(1)]), *by_destination(act.but(spans=act.spans[second.start(1) :]))]

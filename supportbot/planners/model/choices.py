@@ -4,26 +4,21 @@ import re
 from collections.abc import Iterator, Sequence
 
 from supportbot.agent.tool import Argument, Source, Spec
-from supportbot.planners.fast.arguments import plain, values_named
 from supportbot.planners.model.protocol import Slot
+from supportbot.resolving.arguments import is_named, values_named
 
 MAX_CALLS = 5
 LIST = re.compile(r"\b(?:và|với|rồi|còn|and|also|then|plus)\b(?= \w+ \w| \w+day)|[&;]|\? \w")
 
 
-def looks_like_list(words: str) -> bool:
+def looks_like_list(text: str) -> bool:
     """Asking the model whether it has more to call costs a pass, so the message must give a reason."""
-    return bool(LIST.search(words))
+    return bool(LIST.search(text.lower()))
 
 
 def likely_tools(specs: Sequence[Spec], text: str, codes: Sequence[str]) -> Sequence[Spec]:
     """A typed code is there to be used. So is a tool whose description gives, in brackets, a word that was typed."""
-
-    def is_named(spec: Spec) -> bool:
-        cues = ",".join(re.findall(r"\((.*?)\)", spec.description)).split(",")
-        return any(cue and plain(cue) in plain(text) for cue in cues)
-
-    return [spec for spec in specs if (codes and spec.order_argument) or is_named(spec)] or specs
+    return [spec for spec in specs if (codes and spec.order_argument) or is_named(spec, text)] or specs
 
 
 def slots(spec: Spec, text: str, codes: Sequence[str], is_list: bool) -> Iterator[Slot]:

@@ -3,26 +3,21 @@ from dataclasses import dataclass
 
 from supportbot.agent.records import Call, Plan, Round, Turn
 from supportbot.agent.text import fold
-from supportbot.agent.tool import Finder, Json, Source, Spec
-from supportbot.planners.fast import clauses
-from supportbot.planners.fast.arguments import meant_codes
-from supportbot.planners.fast.meaning import remark_in
+from supportbot.agent.tool import Json, Source, Spec
 from supportbot.planners.model import choices, prompts
 from supportbot.planners.model.protocol import ChatModel, Prompt, Proposal, Slot
-from supportbot.planners.reading.reader import Reader
 
 
 @dataclass
 class ModelPlanner:
     model: ChatModel
-    reader: Reader
 
-    def plan(self, turn: Turn, rounds: Sequence[Round], shortlist: Sequence[str]) -> Plan:
+    def plan(self, turn: Turn, rounds: Sequence[Round], shortlist: Sequence[str], codes: Sequence[str] = ()) -> Plan:
+        """`codes` are the orders that the customer typed and meant."""
         specs = [turn.tools[name] for name in dict.fromkeys(shortlist) if name in turn.tools]
         if not self.model.is_local:
             return self.ask(turn, rounds, {spec.name: [] for spec in specs})
-        codes = meant_codes(self.reader.without_address(turn.text), turn)
-        is_list = len(codes) < 2 and choices.looks_like_list(turn.words)
+        is_list = len(codes) < 2 and choices.looks_like_list(turn.text)
         likely = specs if rounds or is_list else choices.likely_tools(specs, turn.text, codes)
         # A small model that has its answer tends to repeat the call, so naming that tool again means "done".
         done = {step.call.tool for round_ in rounds for step in round_.steps if not step.is_planners_mistake}
@@ -31,7 +26,7 @@ class ModelPlanner:
         max_calls = choices.MAX_CALLS if is_list and not done else 1
         plan = self.ask(turn, rounds, allowed | {name: [] for name in stops}, max_calls)
         plan.calls = [call for call in plan.calls if call.tool not in done]
-        # The dialogue itself picks an order from a list, which spares a local model the round.
+        # Code itself picks an order from a list, which spares a local model the round.
         plan.may_continue = any(call.tool != "list_orders" for call in plan.calls)
         return plan
 
@@ -55,12 +50,7 @@ class ModelPlanner:
         )
         calls = [as_call(tools.get(proposal.name, proposal.name), proposal, turn) for proposal in completion.calls]
         calls = [call for call in calls if call.tool not in prompts.NO_TOOL]
-        if len({call.tool for call in calls}) > 1:  # so that one request does not take another's order
-            requests = clauses.group(clauses.split(turn.text, self.reader), turn, self.reader)
-            own_words = {request.intent: self.reader.plain_words(request.text) for request in requests}
-            calls = [call.model_copy(update={"words": own_words.get(call.tool)}) for call in calls]
-        remark = None if calls else remark_in(self.reader.read(turn.text))
-        return Plan(calls, remark, may_continue=True, planner="model", model=completion.model)
+        return Plan(calls=calls, may_continue=True, planner="model", model=completion.model)
 
 
 def as_call(tool: str, proposal: Proposal, turn: Turn) -> Call:
@@ -70,16 +60,14 @@ def as_call(tool: str, proposal: Proposal, turn: Turn) -> Call:
 
 
 def as_typed(args: Json, spec: Spec, turn: Turn) -> Json:
-    """Undo a model's harmless respelling, and fill in what code reads more surely."""
+    """Undo a model's harmless respelling."""
     args = dict(args)
     for argument in spec.arguments:
         name, value = argument.name, args.get(argument.name)
         if argument.source is Source.MESSAGE:
-            args[name] = turn.text
-        elif isinstance(argument.source, Finder) and value is None:
-            args[name] = argument.source.find(turn.text)
+            args[name] = None  # code fills it in
         elif argument.source is Source.ORDER and value is not None:
-            mentions = turn.orders.mentions(str(value)) or turn.orders.mentions(f"#{value}")
+            mentions = turn.shop.mentions(str(value)) or turn.shop.mentions(f"#{value}")
             args[name] = mentions[0].code if len(mentions) == 1 else value
         elif argument.source is Source.QUOTE and isinstance(value, str):
             args[name] = original(value.strip(" ,.;:"), turn.text) or None

@@ -1,13 +1,13 @@
 """Replies in the model's own words, kept only where every code, date, amount and claim is also in the results."""
 
 import re
+from collections.abc import Callable
 
 from supportbot.agent.records import Answer, Remark, Turn
 from supportbot.agent.text import fold
 from supportbot.agent.tool import Outcome
 from supportbot.planners.model import prompts
 from supportbot.planners.model.protocol import ChatModel, Prompt
-from supportbot.planners.reading.reader import Reader
 
 FIGURE = re.compile(r"https?://\S*[^\s.,)]|\w*\d\w*(?:[.,/:-]\w*\d\w*)*")
 # Words that date something, or say what became of an order.
@@ -18,15 +18,19 @@ CLAIM = re.compile(
     r"|huy\b|hoan tien|da giao|da doi|da sua|da tra|da xac nhan|mien phi|hom nay|ngay mai|hom qua|tuan sau|nghin|trieu)"
 )
 # A policy is given word for word. A fee's reply holds the word "free", which could be moved onto the fee.
-ALWAYS_RENDERED = ("search_policies", "shipping_fee")
+ALWAYS_RENDERED = ("search_policies", "shipping_fee", "contact_staff")
 MARKUP = re.compile(r"[<>{}]")
 
 
-def reworded(model: ChatModel, reader: Reader, turn: Turn, answer: Answer, rendered: str) -> str | None:
-    steps = [step for step in answer.steps if not step.is_planners_mistake]
-    is_general = not steps and answer.plan.remark == Remark.OTHER
+def reworded(
+    model: ChatModel, language: Callable[[str], str | None], turn: Turn, answer: Answer, rendered: str
+) -> str | None:
+    steps = answer.sound_steps
+    is_general = not steps and answer.remark == Remark.OTHER
     is_plain_read = steps and all(s.outcome == Outcome.OK and not turn.tools[s.call.tool].changes for s in steps)
-    is_fixed = answer.question or turn.request or any(step.call.tool in ALWAYS_RENDERED for step in steps)
+    is_fixed = (
+        answer.question or turn.state.task or answer.gaps or any(step.call.tool in ALWAYS_RENDERED for step in steps)
+    )
     if is_fixed or not (is_general or is_plain_read):
         return None
     facts = "" if is_general else rendered
@@ -38,7 +42,7 @@ def reworded(model: ChatModel, reader: Reader, turn: Turn, answer: Answer, rende
     )
     turn.announce()
     text = model.complete(prompt).text.strip()
-    return text if is_grounded(text, facts) and reader.language(text) in (None, turn.lang) else None
+    return text if is_grounded(text, facts) and language(text) in (None, turn.lang) else None
 
 
 def is_grounded(text: str, facts: str) -> bool:

@@ -45,6 +45,7 @@ export function startChat(api, { isKnown, onDenied, onMessage = () => {} }) {
     conversation?.send(text);
   });
 
+  input.addEventListener("input", () => conversation?.noteTyping());
   input.addEventListener("keydown", (event) => {
     // While a Vietnamese keyboard is composing, Enter finishes the word. Safari says so only by the key code.
     if (event.key !== "Enter" || event.shiftKey || event.isComposing || event.keyCode === 229) return;

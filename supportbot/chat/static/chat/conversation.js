@@ -8,6 +8,7 @@ const [log, scroller, banner, activity, speaker] = ["log", "scroller", "banner",
   document.getElementById(id),
 );
 const SLOW_SECONDS = 10;
+const TYPING_SECONDS = 1;
 
 export class Conversation {
   /** `id` is null until the first message. `onDenied` runs when this visitor may no longer see it. */
@@ -19,6 +20,7 @@ export class Conversation {
     this.unconfirmed = new Map(); // client id → the bubble shown before the server had the message
     this.unanswered = new Set();
     this.withStaff = false;
+    this.typedAt = 0;
     const choices = page.starters.map((label) => ({ label }));
     log.replaceChildren(renderMessage({ role: "bot", text: page.greeting, choices }));
     log.querySelector("footer").remove(); // the greeting was never sent, so it has no time
@@ -42,7 +44,7 @@ export class Conversation {
   receive(name, data) {
     if (name === "message") {
       if (data.role === "customer" && !this.withStaff) this.unanswered.add(data.id);
-      this.unanswered.delete(data.in_reply_to);
+      data.answers.forEach((id) => this.unanswered.delete(id));
       const shown = this.unconfirmed.get(data.client_id);
       if (shown) this.unconfirmed.delete(data.client_id);
       else this.show(renderMessage(data));
@@ -83,6 +85,13 @@ export class Conversation {
     this.unconfirmed.set(clientId, bubble);
     this.show(bubble);
     this.outbox = this.outbox.then(() => this.deliver(text, clientId, bubble));
+  }
+
+  /** So that the bot waits for the rest of an unfinished request. */
+  noteTyping() {
+    if (!this.unanswered.size || Date.now() - this.typedAt < TYPING_SECONDS * 1000) return;
+    this.typedAt = Date.now();
+    this.post("typing").catch(() => {});
   }
 
   async post(path, body) {

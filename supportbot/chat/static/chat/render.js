@@ -10,6 +10,8 @@ export function element(tag, properties, ...children) {
   return made;
 }
 
+const labels = new WeakMap(); // a card speaks its reply's language, whatever the page's
+
 const rows = (details) => details.flatMap(([label, value]) => [element("dt", {}, label), element("dd", {}, value)]);
 
 export function renderMessage(message) {
@@ -58,6 +60,8 @@ function renderAction(action) {
   card.dataset.id = action.id;
   card.querySelector("h2").textContent = action.title;
   card.querySelector("dl").append(...rows(action.details));
+  labels.set(card, action.labels);
+  for (const button of card.querySelectorAll("button")) button.textContent = action.labels[button.value];
   showCardState(card, action.state);
   return card;
 }
@@ -65,7 +69,7 @@ function renderAction(action) {
 export function showCardState(card, state) {
   const hadFocus = card.contains(document.activeElement);
   card.dataset.state = state;
-  card.querySelector(".badge").textContent = page.cardStates[state];
+  card.querySelector(".badge").textContent = labels.get(card)[state];
   card.querySelector(".buttons").hidden = state !== "open";
   if (hadFocus && state !== "open") card.querySelector(".badge").focus();
 }

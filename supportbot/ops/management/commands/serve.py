@@ -15,7 +15,7 @@ from supportbot.config import config
 from supportbot.ops import redis_server, setup
 from supportbot.ops.network import add_address_arguments, listen
 from supportbot.ops.supervisor import Child, supervise
-from supportbot.tools.registry import shop_tools
+from supportbot.tools.registry import needs_local_model, shop_tools
 
 MANAGE = [sys.executable, *sys.orig_argv[1 : len(sys.orig_argv) - len(sys.argv) + 1]]  # however we were started
 
@@ -54,7 +54,7 @@ class Command(BaseCommand):
         return lock
 
     def children(self, fd: int) -> list[Child]:
-        queues = ["turns", "background", *["model"] * config.needs_local_model]
+        queues = ["turns", "background", *["model"] * needs_local_model()]
         children = [
             Child("web server", [*MANAGE, "web", "--fd", str(fd)], sockets=[fd]),
             *(Child(f"{queue} worker", [*MANAGE, "worker", queue]) for queue in queues),

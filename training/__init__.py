@@ -1,0 +1,1 @@
+"""Fits the fast planner's heads. `python -m training` does all of it."""
