@@ -94,9 +94,15 @@ def may_have_left(source: Source, status: str | None) -> bool:
     return source.kind == Kind.WOOCOMMERCE and status == Status.CONFIRMED and not source.processing_is_unshipped
 
 
+def is_out_of_reach(order: Order) -> bool:
+    """Only staff can stop or redirect its parcel."""
+    source = order.source
+    return source is not None and (not source.is_connected or may_have_left(source, order.status))
+
+
 def _change(order: Order, authority: Authority, action: WriteBack.Action, address: str = "") -> Effect:
     source = order.source
-    if source and not authority.by_staff and (not source.is_connected or may_have_left(source, order.status)):
+    if is_out_of_reach(order) and not authority.by_staff:
         return Effect.NEEDS_STAFF
     if source and source.is_connected:
         asked = order.write_backs.create(

@@ -1,13 +1,13 @@
 """Take goods out of an order and put others in, with the stock and the total kept true."""
 
 from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from decimal import Decimal
 from typing import Protocol
 
 from django.db.models import F, Q, QuerySet, prefetch_related_objects
 
-from orders.models import Line, Order, Variant
+from orders.models import Line, Order, Payment, Variant
 
 
 class Item(Protocol):
@@ -39,58 +39,82 @@ def lines_of(order: Order, item: Item) -> list[Line]:
     return [line for line in order.lines.all() if (line.product, line.variant) == (item.product, item.variant)]
 
 
+def held(order: Order, item: Item) -> int:
+    return sum(line.quantity for line in lines_of(order, item))
+
+
 def lacking(order: Order, wanted: Iterable[Item]) -> Item | None:
     """The first that the order holds too few of."""
     counts: Counter[tuple[str, str]] = Counter()
     for item in wanted:
         counts[item.product, item.variant] += item.quantity
-        if counts[item.product, item.variant] > sum(line.quantity for line in lines_of(order, item)):
+        if counts[item.product, item.variant] > held(order, item):
             return item
     return None
 
 
-def price_of(order: Order, item: Item) -> Decimal | None:
-    """What the order already holds keeps the price that was agreed."""
-    if lines := lines_of(order, item):
-        return lines[0].price
-    if (variant := variant_of(item)) is None:
-        return None
-    # So does another size or colour with the same list price.
-    for line in order.lines.all():
-        if line.product == item.product and (sibling := variant_of(line)) and sibling.price == variant.price:
-            return line.price
-    return variant.price
+def taken(order: Order, remove: Sequence[Item]) -> list[Line]:
+    """A line for each unit that goes. Of the same goods at two prices, the dearer go first."""
+    units: list[Line] = []
+    for item in remove:
+        lines = sorted(lines_of(order, item), key=lambda line: -(line.price or 0))
+        units += [line for line in lines for _ in range(line.quantity - units.count(line))][: item.quantity]
+    return units
+
+
+def priced(order: Order, remove: Sequence[Item], add: Sequence[Item]) -> Iterator[tuple[Item, Decimal | None]]:
+    """Each unit that comes. In place of its like it keeps the price that was agreed; a further one has the list's."""
+    going = taken(order, remove)
+    listed = {line: price_in_list(line) for line in set(going)}
+    for item in add:
+        price = price_in_list(item)
+        alike = [
+            line
+            for line in going
+            if line.product == item.product and (None in (price, listed[line]) or price == listed[line])
+        ][: item.quantity]
+        for line in alike:
+            going.remove(line)
+            yield item, line.price
+        if price is None:
+            price = next((line.price for line in lines_of(order, item) if line.price), None)
+        yield from [(item, price)] * (item.quantity - len(alike))
+
+
+def price_in_list(item: Item) -> Decimal | None:
+    return variant.price if (variant := variant_of(item)) else None
 
 
 def price_difference(order: Order, remove: Sequence[Item], add: Sequence[Item]) -> Decimal | None:
-    total = Decimal(0)
-    for sign, item in [*((-1, item) for item in remove), *((1, item) for item in add)]:
-        if (price := price_of(order, item)) is None:
-            return None
-        total += sign * price * item.quantity
-    return total
+    """None where a price is not known."""
+    gains, losses = [price for _, price in priced(order, remove, add)], [line.price for line in taken(order, remove)]
+    if None in (*gains, *losses):
+        return None
+    return sum(filter(None, gains), Decimal(0)) - sum(filter(None, losses), Decimal(0))
 
 
 def replace(order: Order, remove: Sequence[Item], add: Sequence[Item]) -> None:
     """In the caller's transaction, which `Unavailable` must end."""
+    prefetch_related_objects([order], "lines")  # so that each line below is one object
     if item := lacking(order, remove):
         raise Unavailable(item)
-    difference, prices = price_difference(order, remove, add), [price_of(order, item) for item in add]
-    prefetch_related_objects([order], "lines")  # so that each line below is one object
-    lines = list(order.lines.all())
+    difference, coming = price_difference(order, remove, add), list(priced(order, remove, add))
     restock(order, remove)
-    for item in remove:
-        left = item.quantity
-        for line in lines_of(order, item):
-            taken = min(left, line.quantity)
-            line.quantity, left = line.quantity - taken, left - taken
-    for item, price in zip(add, prices, strict=True):
+    for item in add:
         take_stock(order, item)
-        if not (same := [line for line in lines if (line.product, line.variant) == (item.product, item.variant)]):
-            lines += (same := [Line(order=order, product=item.product, variant=item.variant, quantity=0, price=price)])
-        same[0].quantity += item.quantity
+    for line in taken(order, remove):
+        line.quantity -= 1
+    lines = list(order.lines.all())
+    by_goods = {(line.product, line.variant, line.price): line for line in lines}
+    for item, price in coming:
+        if (key := (item.product, item.variant, price)) not in by_goods:
+            by_goods[key] = Line(order=order, product=item.product, variant=item.variant, quantity=0, price=price)
+            lines.append(by_goods[key])
+        by_goods[key].quantity += 1
     for line in lines:
         line.save() if line.quantity else line.delete()
+    if order.payment == Payment.PAID and (difference is None or difference > 0):
+        order.payment = Payment.PART
     order.total = None if order.total is None or difference is None else max(order.total + difference, Decimal(0))
     order.save()
     order.refresh_from_db()

@@ -1,7 +1,7 @@
 """The one way in which records become orders, whatever their source."""
 
 import hashlib
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from enum import StrEnum
@@ -91,7 +91,7 @@ def _merge(record: Record, order: Order, lines: list[tuple], carriers: dict[str,
     order.key, order.digest, order.version = code_key(order.code), digest, record.updated_at or order.version
     if record.lines is not None:
         wanted = [(line.product, line.quantity, line.price) for line in record.lines]
-        if wanted != lines:
+        if Counter(wanted) != Counter(lines):
             changes["lines"] = (lines, wanted)
     result = Result.ADDED if not order.pk else Result.CHANGED if changes else Result.UNCHANGED
     return Outcome(record, order, result, changes, needs_saving=True)
@@ -105,9 +105,19 @@ def _write(outcomes: list[Outcome]) -> None:
     Order.objects.bulk_create(orders, update_conflicts=True, unique_fields=["id"], update_fields=COLUMNS)
 
     relined = [outcome for outcome in outcomes if "lines" in outcome.changes]
-    Line.objects.filter(order__in=[each.order for each in relined if each.result != Result.ADDED]).delete()
+    outdated = Line.objects.filter(order__in=[each.order for each in relined if each.result != Result.ADDED])
+    variants = defaultdict(list)  # records have none, so a product keeps those that staff or the customer gave it
+    for order_id, product, variant in outdated.values_list("order", "product", "variant"):
+        variants[order_id, product].append(variant)
+    outdated.delete()
     Line.objects.bulk_create(
-        Line(order_id=outcome.order.pk, product=product, quantity=quantity, price=price)
+        Line(
+            order_id=outcome.order.pk,
+            product=product,
+            variant=known.pop(0) if (known := variants.get((outcome.order.pk, product))) else "",
+            quantity=quantity,
+            price=price,
+        )
         for outcome in relined
         for product, quantity, price in outcome.changes["lines"][1]
     )

@@ -31,7 +31,7 @@ class Migration(migrations.Migration):
         migrations.AddField(
             model_name='order',
             name='payment',
-            field=models.CharField(blank=True, choices=[('cod', 'To be paid on delivery'), ('paid', 'Paid'), ('refunded', 'Refunded')], max_length=10, verbose_name='payment'),
+            field=models.CharField(blank=True, choices=[('cod', 'To be paid on delivery'), ('paid', 'Paid'), ('part', 'Partly paid'), ('refunded', 'Refunded')], max_length=10, verbose_name='payment'),
         ),
         migrations.AddField(
             model_name='order',

@@ -33,6 +33,7 @@ CLOSED = (Status.DELIVERED, Status.RETURNED, Status.CANCELLED)
 class Payment(models.TextChoices):
     COD = "cod", _("To be paid on delivery")
     PAID = "paid", _("Paid")
+    PART = "part", _("Partly paid")
     REFUNDED = "refunded", _("Refunded")
 
 

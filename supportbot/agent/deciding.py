@@ -293,7 +293,12 @@ class Dialogue:
         if self.answer.remark == Remark.UNSURE and not tasks:
             self.answer.options = self.answer.plan.options
         tasks.sort(key=lambda task: task.name in REQUEST_KINDS)  # the facts first, then who will see to it
-        return [part for task in tasks for part in separated(task) if tool_of(part.name) in (*self.turn.tools, "keep")]
+        return [
+            part
+            for task in tasks
+            for part in separated(task)
+            if tool_of(part.name) in self.turn.tools or part.name == "keep"
+        ]
 
 
 TRANSITIONS: dict[str, Callable[[Dialogue, Act], None]] = {

@@ -57,7 +57,7 @@ class Span(BaseModel, frozen=True):
 class Act(BaseModel):
     """One thing that the customer does. A request stays an act, and gathers spans, until it is carried out."""
 
-    name: str  # one of those below, or a shop's own tool
+    name: str  # one of those below, or a shop's own tool's
     kind: str = ""  # such as a policy's topic
     words: str = ""  # as typed
     spans: list[Span] = []
@@ -108,14 +108,21 @@ SUPPLYING = ("inform", "correct")
 SMALL_TALK = ("greeting", "thanks", "goodbye", "ack", "bot")
 OUT_OF_SCOPE = ("other", "product", "buy")
 SMALLTALK, OTHER, UNSURE = "smalltalk", "other", "unsure"  # the intents that are no tool
+OWN = "tool:"  # before the name of a shop's own tool, which may well be "invoice" or "schedule" too
+
+
+def is_own(act: str) -> bool:
+    return act.startswith(OWN)
 
 
 def tool_of(act: str) -> str:
-    return TOOLS.get(act, act)
+    """For an act that no tool serves, a name that none can have."""
+    return act.removeprefix(OWN) if is_own(act) else TOOLS.get(act, f"({act})")
 
 
 def act_of(intent: str) -> str:
-    return next((act for act, tool in TOOLS.items() if tool == intent), "ack" if intent == SMALLTALK else intent)
+    acts = {tool: act for act, tool in reversed(TOOLS.items())} | {SMALLTALK: "ack", OTHER: "other", UNSURE: "unclear"}
+    return acts.get(intent, OWN + intent)
 
 
 def intent_of(act: str, tools: Collection[str]) -> str:

@@ -49,7 +49,7 @@ def carry_out(task: Act, turn: Turn, answer: Answer, resolve: Resolver, runner: 
                 answer.queued.append(part.act)
             case Question():
                 answer.question = part
-            case Ready(call=call) if (is_busy and turn.is_change(call.tool)) or len(steps) >= MAX_CALLS:
+            case Ready(call=call) if (is_busy and turn.tools[call.tool].changes) or len(steps) >= MAX_CALLS:
                 answer.queued.append(part.act)
             case Ready(call=call) if turn.card and call.is_same(turn.card):
                 answer.standing = part.act

@@ -146,9 +146,8 @@ class Turn:
     def seconds_left(self) -> float:
         return self.deadline - time.monotonic()
 
-    def is_change(self, name: str) -> bool:
-        """Of a tool, or of an act."""
-        return tool_of(name) in self.tools and self.tools[tool_of(name)].changes
+    def is_change(self, act: str) -> bool:
+        return tool_of(act) in self.tools and self.tools[tool_of(act)].changes
 
 
 @dataclass

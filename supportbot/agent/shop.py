@@ -28,7 +28,7 @@ class OrderBrief:
     is_held_up: bool  # overdue, or its delivery failed
     has_one_line: bool
     payment: str
-    phone: str  # only ever compared
+    phone: str  # only ever compared. For a guest it is the buyer's, which they type as proof
     # These are empty for someone who has proved only what is printed on the parcel.
     lines: tuple[LineBrief, ...] = ()
     address: str = ""
@@ -37,10 +37,12 @@ class OrderBrief:
 
 @dataclass(frozen=True)
 class RequestBrief:
+    id: int
     kind: str
     code: str | None
     tool: str
     is_open: bool
+    products: tuple[str, ...]  # those that it names
 
 
 @dataclass(frozen=True)

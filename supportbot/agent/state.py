@@ -1,6 +1,7 @@
 """What a conversation carries from one turn to the next. Only this module and `remembering` write it."""
 
 from datetime import datetime
+from unicodedata import normalize
 
 from pydantic import BaseModel
 
@@ -32,6 +33,17 @@ class State(BaseModel):
     said: str = ""  # a digest of the latest reply
     has_said: set[str] = set()  # things to say only once in a conversation
     at: datetime | None = None  # when it was stored
+
+    @property
+    def acts(self) -> list[Act]:
+        return [act for act in (self.task, self.last, *self.queued, *(choice.act for choice in self.choices)) if act]
+
+    def picked(self, text: str) -> Choice | None:
+        """The button that the text stands for, by its label or its number."""
+        by_text = {normalize("NFKC", choice.label): choice for choice in self.choices}
+        if self.asked in ("", "order", "item"):  # a size or a quantity is a number too
+            by_text = {str(number): choice for number, choice in enumerate(self.choices, 1)} | by_text
+        return by_text.get(normalize("NFKC", text))
 
     def after_press(self, *, is_confirmed: bool) -> "State":
         """A card has been pressed, so its request is no longer in hand."""

@@ -16,7 +16,7 @@ from supportbot.chat import replies
 from supportbot.chat.runner import TurnRunner
 from supportbot.chat.shop_view import DatabaseView
 from supportbot.config import config
-from supportbot.planners.combined import CombinedPlanner, chosen
+from supportbot.planners.combined import CombinedPlanner
 from supportbot.resolving.resolver import resolve
 from supportbot.tools.registry import specs_of
 
@@ -54,7 +54,7 @@ def new_turn(planner: CombinedPlanner, text: str, situation: Situation, runner: 
     )
     turn.state = recalled(turn)
     with timezone.override(runner.context.shop.time_zone):
-        if text and not chosen(turn):
+        if text and not turn.state.picked(text):
             turn.lang = planner.fast.language(turn) or turn.lang
     return turn
 

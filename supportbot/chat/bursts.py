@@ -4,15 +4,17 @@ from collections.abc import Iterable, Sequence
 
 from django.utils import timezone
 
-from supportbot.agent.frame import LOOKUP, SMALL_TALK, Act, Role, tool_of
+from supportbot.agent.frame import LOOKUP, SMALL_TALK, Act, Role, is_own, tool_of
 from supportbot.agent.records import Turn
+from supportbot.agent.state import State
 from supportbot.agent.thresholds import SURE
 from supportbot.chat import bus
 from supportbot.chat.models import Message
 from supportbot.config import config
-from supportbot.planners.combined import CombinedPlanner, chosen
+from supportbot.planners.combined import CombinedPlanner
 
 MAX_MESSAGES = 12  # in one turn
+MAX_WORDS = 110  # which, with their punctuation, the reader takes whole
 MAX_WAIT = 20  # seconds from the first, however long they go on typing
 QUESTIONS = (LOOKUP, "list_orders", "shipping_fee", "search_policies")
 SHORT_ANSWERS = {*SMALL_TALK, "yes", "no", "never_mind", "press", "other"} - {"greeting"}
@@ -25,15 +27,20 @@ class Unfinished(Exception):
 
 
 def first_turn(waiting: Iterable[Message]) -> list[Message]:
-    """The customer's messages up to the next cue, or that cue."""
-    messages = list(waiting)
-    cue = next((at for at, message in enumerate(messages) if message.role == Message.Role.CUE), len(messages))
-    return messages[: max(cue, 1)]
+    """The customer's messages up to the next cue, as far as all their words will be read. A cue or a pick is alone."""
+    messages, words = list(waiting), 0
+    if len(messages) > 1 and State.model_validate(messages[0].conversation.memory).picked(messages[0].text):
+        return messages[:1]
+    for at, message in enumerate(messages):
+        words += len(message.text.split())
+        if message.role == Message.Role.CUE or words > MAX_WORDS:
+            return messages[: max(at, 1)]
+    return messages
 
 
 def wait_for_rest(messages: Sequence[Message], turn: Turn, planner: CombinedPlanner) -> None:
     """Raises `Unfinished` where more is likely to come, with the seconds after which to look again."""
-    if not (config.burst_seconds and turn.text) or len(messages) == MAX_MESSAGES or chosen(turn):
+    if not (config.burst_seconds and turn.text) or len(messages) == MAX_MESSAGES or turn.state.picked(turn.text):
         return
     if len(messages) == 1 and is_whole(planner.fast.plan(turn).acts, turn):
         return
@@ -54,4 +61,4 @@ def is_whole(acts: Sequence[Act], turn: Turn) -> bool:
     if last.name == "inform":
         return last.has(Role.CODE, Role.ORDER) or turn.state.asked in ("order", "item", "variant", "quantity")
     is_spelled_out = last.has(Role.CODE) and (last.name == "cancel" or len(last.spans) > 1)
-    return tool_of(last.name) in QUESTIONS or last.name in SHORT_ANSWERS or last.name in turn.tools or is_spelled_out
+    return tool_of(last.name) in QUESTIONS or last.name in SHORT_ANSWERS or is_own(last.name) or is_spelled_out

@@ -31,6 +31,7 @@ def issue(conversation: Conversation, step: Step, lang: str) -> Card:
         lang=lang,
         title=tool.title,
         details=replies.card_details(tool, step),
+        basis=step.result.get("basis"),
         expires_at=timezone.now() + LIFETIME,
     )
 
@@ -67,8 +68,10 @@ def apply(conversation: Conversation, card: Card, staff: User | None = None, ord
     With `staff`, it is their approval of a request about `order`.
     """
     authority = Authority(reference=str(card.pk), by_staff=staff is not None)
-    desk = ConversationDesk(conversation, card)
-    context = Context(conversation.customer, desk, authority=authority, approved_order=order if staff else None)
+    context = Context(
+        conversation.customer, ConversationDesk(conversation, card), authority=authority, basis=card.basis
+    )
+    context.approved_order = order if staff else None
     tool = shop_tools().get(card.tool)
     if not isinstance(tool, Change):  # removed from the settings since the card was issued
         row = refusal(card, "failed")

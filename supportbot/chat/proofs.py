@@ -19,6 +19,7 @@ from supportbot.chat.models import Conversation, Message
 LIFETIME = timedelta(days=1)
 HOUR = 3600
 EMAIL = re.compile(r"(?<![\w.+-])[\w.+-]+@[\w.-]+\w")
+MAX_CODES = 3  # in one message
 RECENT_MESSAGES = 6  # a code and its phone may come in different ones
 
 
@@ -60,11 +61,11 @@ def take_typed(conversation: Conversation, message: Message, address: str) -> No
     typed_codes, contacts = [codes.find(text) for text in texts], [PHONE.findall(t) + EMAIL.findall(t) for t in texts]
     if not (any(typed_codes) and any(contacts) and (typed_codes[0] or contacts[0])):
         return
-    code = next(filter(None, typed_codes))[0].code
-    if Access(conversation.customer).find(code).exists():
-        return
+    access = Access(conversation.customer)
+    wanted = [each.code for each in next(filter(None, typed_codes)) if not access.find(each.code).exists()]
     with suppress(limits.TooOften):
-        for typed in next(filter(None, contacts))[:2]:  # the other may be the number to change to
-            if orders := orders_matching(code, typed, address):
-                grant(conversation, orders, Proof.PARCEL)
-                break
+        for code in list(dict.fromkeys(wanted))[:MAX_CODES]:
+            for typed in next(filter(None, contacts))[:2]:  # the other may be the number to change to
+                if orders := orders_matching(code, typed, address):
+                    grant(conversation, orders, Proof.PARCEL)
+                    break

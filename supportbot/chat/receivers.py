@@ -6,12 +6,17 @@ from django.db import transaction
 from django.db.models import Q
 from django.db.models.signals import post_delete
 from django.dispatch import receiver
+from django.utils import translation
 
 from orders.changes import Effect, store_answered
 from orders.models import Customer, Order
 from supportbot.agent.tool import Outcome
 from supportbot.chat import bus, cards, events, identity
 from supportbot.chat.models import Card, ToolCall
+from supportbot.chat.staff_requests import ConversationDesk
+from supportbot.tools.context import Context
+from supportbot.tools.order_tool import OrderChange
+from supportbot.tools.registry import shop_tools
 
 
 @receiver(store_answered)
@@ -19,9 +24,13 @@ def tell_customer(reference: str, order: Order, agreed: bool, **_: object) -> No
     card = Card.objects.filter(pk=reference).first()
     if card is None:  # the chat was erased meanwhile
         return
+    conversation, tool = events.lock(card.conversation_id), shop_tools().get(card.tool)
     result = {"effect": Effect.DONE, "order": {"code": order.code, "status": order.status}, **card.args}
+    if agreed and isinstance(tool, OrderChange):
+        with translation.override(card.lang or conversation.lang):
+            result |= tool.follow_up(order, Context(conversation.customer, ConversationDesk(conversation)))
     row = cards.ended(card, Outcome.OK, result) if agreed else cards.refusal(card, "rejected")
-    cards.conclude(events.lock(card.conversation_id), card, row, ToolCall.Planner.STORE)
+    cards.conclude(conversation, card, row, ToolCall.Planner.STORE)
 
 
 @receiver(post_delete, sender=Session)

@@ -9,7 +9,7 @@ from django.utils import timezone, translation
 from django.utils.translation import gettext as _
 
 from orders.models import Shop
-from supportbot.agent.frame import LOOKUP, POINTERS, STAFF, Act, Role, act_of, tool_of
+from supportbot.agent.frame import LOOKUP, POINTERS, STAFF, Act, Role, act_of, is_own, tool_of
 from supportbot.agent.records import UNPROVEN, Answer, Gap, Question, Remark, Step, Turn, digest
 from supportbot.agent.remembering import in_hand
 from supportbot.agent.state import Choice
@@ -201,7 +201,7 @@ def remind(answer: Answer, task: Act | None, reply: Reply, turn: Turn, tools: To
     elif is_untouched and task and reply.asks and not reply.offer and turn.is_change(task.name):
         tool = tools[tool_of(task.name)]
         wanted = tool.spec.order_argument if reply.asks == "order" else reply.asks
-        if wanted in tool.questions or tool.name == task.name:
+        if wanted in tool.questions or is_own(task.name):
             reply.say(tool.ask(str(wanted)))
         reply.choices = reply.choices or turn.state.choices
     if answer.queued:

@@ -15,6 +15,7 @@ from supportbot.agent.shop import LineBrief, OrderBrief, PolicyText, RequestBrie
 from supportbot.agent.text import words
 from supportbot.agent.tool import Fit
 from supportbot.tools.context import RECENT_ORDERS, Context, with_details
+from supportbot.tools.order_tool import goods_in
 from supportbot.tools.registry import Toolbox
 
 MAX_ORDERS = 500  # searched for goods
@@ -62,7 +63,7 @@ class DatabaseView:
             is_held_up=order.is_overdue or order.status == Status.FAILED_DELIVERY,
             has_one_line=len(lines) <= 1,
             payment=order.payment,
-            phone=order.delivery_phone,
+            phone=order.phone if self.is_guest else order.delivery_phone,
             lines=tuple(lines) if is_owner else (),
             address=order.address if is_owner else "",
             recipient=order.delivery_name if is_owner else "",
@@ -71,7 +72,14 @@ class DatabaseView:
     @cached_property
     def requests(self) -> list[RequestBrief]:
         return [
-            RequestBrief(each.kind, each.order.code if each.order else None, each.tool, each.state == "open")
+            RequestBrief(
+                each.pk,
+                each.kind,
+                each.order.code if each.order else None,
+                each.tool,
+                each.state == "open",
+                tuple(product for product, _variant in goods_in(each.args)),
+            )
             for each in self.context.desk.requests
         ]
 

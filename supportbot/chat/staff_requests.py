@@ -39,6 +39,7 @@ class ConversationDesk:
         fields = {"tool": tool, "kind": kind, "order": order, "unverified": unverified}
         if self.card and not words:  # the change on the card is what staff are asked for
             summary = "\n".join([self.card.title, *(f"{label}: {value}" for label, value in self.card.details)])
+            fields["kind"] = "change" if kind == "person" else kind
             self.conversation.requests.create(**fields, card=self.card, summary=summary)
             return True
         with transaction.atomic():
@@ -57,7 +58,9 @@ class ConversationDesk:
 
     def same(self, kind: str, order: Order | None) -> StaffRequest | None:
         """One that names no order is about whichever the customer names next. One wish for a person covers them all."""
-        waiting = list(self.mine().filter(state=StaffRequest.State.OPEN, kind=kind, card=None))
+        waiting = list(
+            self.mine().filter(state=StaffRequest.State.OPEN, kind=kind, card=None).select_for_update(of=["self"])
+        )
         alike = [each for each in waiting if each.order == order] or [
             each for each in waiting if kind == "person" or None in (order, each.order)
         ]

@@ -12,7 +12,7 @@ from django.db.models import F
 from django.utils import timezone, translation
 
 from supportbot import logs
-from supportbot.agent.frame import tool_of
+from supportbot.agent.frame import is_own, tool_of
 from supportbot.agent.records import Answer, Call, Plan, Round
 from supportbot.agent.state import State
 from supportbot.chat import bursts, cards, events, intake, metrics, small_talk
@@ -38,8 +38,8 @@ def answer_waiting(conversation_id: UUID, planner: CombinedPlanner, *, is_patien
     """Unless `is_patient` is false, a request that looks unfinished is left for a later task."""
     waiting = Message.objects.filter(conversation=conversation_id, waiting_since__isnull=False).order_by("number")
     while messages := bursts.first_turn(waiting.select_related("conversation__customer")[: bursts.MAX_MESSAGES]):
-        if messages[0].conversation.attempts >= MAX_ATTEMPTS:
-            messages = messages[:1]  # it gets the apology alone, so that those after it get their answers
+        if messages[0].conversation.attempts >= MAX_ATTEMPTS // 2:
+            messages = messages[:1]  # one of them may be the cause, and the others should get their answers
         last = messages[-1]
         if last.conversation.leased_until and last.conversation.leased_until > timezone.now():
             return  # whoever holds the lease looks for more when done
@@ -116,7 +116,7 @@ def consider(messages: Sequence[Message], planner: CombinedPlanner, is_patient: 
     state = State.model_validate(conversation.memory)
     if state.at and message.created_at - state.at < FORGET_AFTER:
         # A tool may have left the settings since it was remembered.
-        if all(tool_of(act.name) in tools for act in (state.task, state.last, *state.queued) if act):
+        if all(tool_of(act.name) in tools for act in state.acts if is_own(act.name)):
             situation.state = state
         card = conversation.pressable_cards().filter(tool__in=tools).first()
         situation.card = Call(tool=card.tool, args=card.args) if card else None
@@ -128,7 +128,7 @@ def consider(messages: Sequence[Message], planner: CombinedPlanner, is_patient: 
 
 def history(message: Message) -> list[tuple[str, str]]:
     replies = message.conversation.messages.filter(in_reply_to__isnull=False).order_by("-number")
-    return list(replies.values_list("in_reply_to__text", "text")[:HISTORY])[::-1]
+    return [(reply.question, reply.text) for reply in replies.select_related("in_reply_to")[:HISTORY]][::-1]
 
 
 def apology(conversation: Conversation) -> Response:

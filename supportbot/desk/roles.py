@@ -10,7 +10,18 @@ READING = {
     "chat": ["view_toolcall"],
     "orders": [
         f"view_{model}"
-        for model in ("order", "line", "statuschange", "customer", "writeback", "policy", "shippingfee", "carrier")
+        for model in (
+            "order",
+            "line",
+            "statuschange",
+            "customer",
+            "writeback",
+            "policy",
+            "shippingfee",
+            "carrier",
+            "product",
+            "variant",
+        )
     ],
 }
 ACTING = {

@@ -44,7 +44,8 @@ def settling(request: StaffRequest, staff: User) -> Iterator[Conversation]:
     """Once only, whoever else is pressing a button."""
     with transaction.atomic():
         conversation = takeover.lock_for(staff, request.conversation_id)
-        request.refresh_from_db()
+        # The customer may withdraw it from another conversation.
+        request.refresh_from_db(from_queryset=StaffRequest.objects.select_for_update())
         if request.state != StaffRequest.State.OPEN:
             raise Refused(_("This request is already settled."))
         yield conversation

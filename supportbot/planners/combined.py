@@ -7,10 +7,9 @@ from typing import TYPE_CHECKING, TypeVar
 
 from supportbot.agent import thresholds
 from supportbot.agent.deciding import is_sure
-from supportbot.agent.frame import OUT_OF_SCOPE, SMALL_TALK, SUPPLYING, TOOLS, Act, Role, act_of, tool_of
+from supportbot.agent.frame import OUT_OF_SCOPE, SMALL_TALK, SUPPLYING, TOOLS, Act, Role, act_of, is_own, tool_of
 from supportbot.agent.proposals import is_related
 from supportbot.agent.records import Answer, Call, Plan, Round, Turn
-from supportbot.agent.state import Choice
 from supportbot.agent.tool import Source
 from supportbot.planners.errors import ModelUnavailable
 from supportbot.planners.model.planner import ModelPlanner
@@ -41,7 +40,7 @@ class CombinedPlanner:
         if not turn.text:  # a cue to go on, though no change may start while another is in hand
             due = [act for act in turn.state.queued if not (turn.state.task and turn.is_change(act.name))]
             return Plan(due, is_settled=True)
-        if choice := chosen(turn):
+        if choice := turn.state.picked(turn.text):
             return Plan([choice.act.but(chance=1)], is_settled=True)
         read = self.fast.plan(turn)
         if rounds:
@@ -57,7 +56,9 @@ class CombinedPlanner:
         codes = [code for act in read.acts if act.name != "keep" for code in act.texts(Role.CODE)]
         if (plan := self.consult(lambda planner: planner.plan(turn, rounds, shortlist, codes))) is None:
             return None
-        calls = [call for call in plan.calls if not turn.is_change(call.tool) or self.is_asked_for(call, turn, read)]
+        calls = [
+            call for call in plan.calls if not turn.is_change(act_of(call.tool)) or self.is_asked_for(call, turn, read)
+        ]
         offered = [read.options[0].but(name=act_of(call.tool)) for call in plan.calls if call not in calls]
         held_back = [act for act in read.acts if act.name in HOLDING_BACK and not rounds]
         if not (calls or held_back or rounds):
@@ -94,7 +95,7 @@ class CombinedPlanner:
     def for_own_tools(self, turn: Turn, read: Plan) -> Plan | None:
         """The model takes a tool that has no phrases yet, and arguments that no extractor can read."""
         untrained = self.fast.own_tools.untrained
-        specs = (turn.tools[act.name] for act in read.acts if act.name in turn.tools)
+        specs = (turn.tools[tool_of(act.name)] for act in read.acts if is_own(act.name))
         free_form = [spec.name for spec in specs if not all(argument.source for argument in spec.arguments)]
         is_unclaimed = is_unsure(read, turn) or all(act.name in OUT_OF_SCOPE for act in read.acts)
         if turn.state.asked or read.is_taught or not (free_form or (untrained and is_unclaimed)):
@@ -111,12 +112,17 @@ class CombinedPlanner:
             theirs = self.model_plan(turn, [], [*turn.tools], read)
             return theirs if theirs and theirs.calls else None
         options = {
-            tool_of(act.name): act for act in reversed(read.options[: thresholds.MAX_OPTIONS]) if act.name in TOOLS
+            tool_of(act.name): act
+            for act in reversed(read.options[: thresholds.MAX_OPTIONS])
+            if act.name in TOOLS and tool_of(act.name) in turn.tools
         }
         if not turn.is_change(read.options[0].name) or len(options) < 2:
             return None
         theirs = self.consult(lambda planner: planner.pick(turn, [*options]))
-        if not (theirs and theirs.calls and theirs.calls[0].tool in options) or turn.is_change(theirs.calls[0].tool):
+        if (
+            not (theirs and theirs.calls and theirs.calls[0].tool in options)
+            or turn.tools[theirs.calls[0].tool].changes
+        ):
             return None
         return Plan([options[theirs.calls[0].tool].but(chance=1)], planner=theirs.planner, model=theirs.model)
 
@@ -135,15 +141,6 @@ class CombinedPlanner:
             return None
 
 
-def chosen(turn: Turn) -> Choice | None:
-    """The button that the customer picked, by its label or its number."""
-    choices = turn.state.choices
-    by_text = {
-        str(number): choice for number, choice in enumerate(choices, 1) if turn.state.asked in ("", "order", "item")
-    }
-    return (by_text | {choice.label: choice for choice in choices}).get(turn.text)
-
-
 def is_unsure(read: Plan, turn: Turn) -> bool:
     is_adrift = not (turn.state.task or turn.state.last)
     return not any(
@@ -155,7 +152,7 @@ def is_unsure(read: Plan, turn: Turn) -> bool:
 def answer_for_own_tool(read: Plan, turn: Turn) -> Plan | None:
     """The heads know nothing of a shop's own arguments, so whatever is no new request answers the question."""
     task, act = turn.state.task, read.acts[0]
-    spec = turn.tools.get(task.name) if task else None
+    spec = turn.tools.get(tool_of(task.name)) if task and is_own(task.name) else None
     argument = next((each for each in spec.arguments if each.name == turn.state.asked), None) if spec else None
     if task is None or argument is None or argument.source is Source.ORDER:
         return None

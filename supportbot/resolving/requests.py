@@ -6,6 +6,7 @@ from supportbot.agent.frame import LOOKUP, POINTERS, REQUEST_KINDS, STAFF, Act, 
 from supportbot.agent.records import Gap, Resolved, Turn
 from supportbot.agent.shop import OrderBrief
 from supportbot.agent.tool import Fit
+from supportbot.resolving import goods
 from supportbot.resolving.calls import call_for, which_order
 from supportbot.resolving.orders import Rank, meant_by
 
@@ -90,13 +91,18 @@ def withdrawal(act: Act, turn: Turn) -> Iterator[Resolved]:
         waiting = [each for each in waiting if each.code in [order.code for order in (*meant.sure, *meant.either)]]
     # One that changes something is the likelier, and of several the one just spoken of.
     waiting = [each for each in waiting if each.tool != STAFF] or waiting
+    named = [(product, each) for each in waiting for product in each.products]
+    by_goods = [
+        each for text in act.texts(Role.GOODS) for each in goods.best(text, named, turn.likeness, is_among=True)
+    ]
+    waiting = by_goods or [each for each in waiting if each.tool in KEPT.get(act.kind, ())] or waiting
     waiting = [each for each in waiting if each.code == turn.state.focus] or waiting
     orders = [order for order in turn.shop.orders if order.code in {each.code for each in waiting}]
     act = act.but(name="withdraw")
     if len(orders) > 1:
         yield which_order(act, WITHDRAW, orders)
     elif waiting:
-        yield call_for(act.but(order=waiting[0].code or ""), WITHDRAW, turn, waiting[0].code, kind=waiting[0].kind)
+        yield call_for(act.but(order=waiting[0].code or ""), WITHDRAW, turn, waiting[0].code, request=waiting[0].id)
 
 
 def progress(act: Act, turn: Turn) -> Iterator[Resolved]:

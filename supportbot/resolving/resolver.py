@@ -30,7 +30,7 @@ def resolve(act: Act, turn: Turn) -> Sequence[Resolved]:
             fee(act.but(name="fee"), turn),
         ]  # whoever asks "there?" also asks "how much?"
     if turn.tools[tool].order_argument:
-        return list(changes.change(act, turn) if turn.is_change(tool) else lookup(act, turn))
+        return list(changes.change(act, turn) if turn.is_change(act.name) else lookup(act, turn))
     return [completed(call_for(act, tool, turn), turn)]
 
 

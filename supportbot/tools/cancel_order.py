@@ -25,16 +25,15 @@ class CancelOrder(OrderChange[OrderArguments]):
     def change(self, order: Order, args: OrderArguments, authority: changes.Authority) -> changes.Effect:
         return changes.cancel(order, authority)
 
-    def apply(self, args: OrderArguments, context: Context) -> Json:
-        order = self.order(args.model_dump(), context)
-        result = super().apply(args, context)
-        if result["effect"] != changes.Effect.NEEDS_STAFF and order.payment == Payment.PAID:
-            amount = "" if order.total is None else wording.money(float(order.total), order.currency)
-            context.desk.ask(
-                self.name, order, kind="refund", words=f"{wording.request_kind('refund')} {amount}".strip()
-            )
-            result["is_refunded"] = True
-        return result
+    def follow_up(self, order: Order, context: Context) -> Json:
+        for request in context.desk.requests:
+            if (request.state, request.kind, request.order) == ("open", "change", order) and request.tool != self.name:
+                context.desk.withdraw(request)
+        if order.payment not in (Payment.PAID, Payment.PART):
+            return {}
+        amount = wording.total(order) if order.payment == Payment.PAID and context.owns(order) else ""
+        context.desk.ask(self.name, order, kind="refund", words=f"{wording.request_kind('refund')} {amount}".strip())
+        return {"is_refunded": True}
 
     def details(self, preview: Json) -> list[tuple[str, Any]]:
         status = f"{wording.status(preview['order'])} → {Status.CANCELLED.label}"

@@ -5,12 +5,13 @@ from django.utils.translation import gettext_lazy
 from pydantic import Field, model_validator
 
 from orders import changes, items
-from orders.models import Order
+from orders.models import Order, Payment
+from supportbot.agent.records import UNPROVEN
 from supportbot.agent.tool import Json, Refusal, Source
 from supportbot.tools import wording
 from supportbot.tools.context import Context
 from supportbot.tools.goods import Goods, check_goods, goods_excuse
-from supportbot.tools.order_tool import OrderArguments, OrderChange
+from supportbot.tools.order_tool import OrderArguments, OrderChange, summary
 
 
 class ItemArguments(OrderArguments):
@@ -22,6 +23,15 @@ class ItemArguments(OrderArguments):
         if not (self.remove or self.add):
             raise ValueError("give goods to remove or to add")
         return self
+
+
+def holdings(order: Order, args: ItemArguments) -> list[int]:
+    return [items.held(order, item) for item in (*args.remove, *args.add)]
+
+
+def once_changed(held: list[int], args: ItemArguments) -> list[int]:
+    steps = [*(-item.quantity for item in args.remove), *(item.quantity for item in args.add)]
+    return [count + step for count, step in zip(held, steps, strict=True)]
 
 
 class ChangeItems(OrderChange[ItemArguments]):
@@ -40,14 +50,39 @@ class ChangeItems(OrderChange[ItemArguments]):
     }
 
     def check(self, order: Order, args: ItemArguments, context: Context) -> Json:
+        if not (context.by_staff or context.owns(order)):  # any answer would tell what the order holds
+            raise Refusal(UNPROVEN, code=order.code)
         check_goods(order, args.remove, args.add)
-        if not args.add and sum(item.quantity for item in args.remove) >= sum(
-            line.quantity for line in order.lines.all()
-        ):
+        if not args.add and len(items.taken(order, args.remove)) == sum(line.quantity for line in order.lines.all()):
             raise Refusal("nothing_left", code=order.code)
         difference = items.price_difference(order, args.remove, args.add)
-        is_known = difference is not None and order.total is not None
-        return {"new_total": float(order.total + difference)} if is_known and order.total and difference else {}
+        basis = {"held": holdings(order, args), "difference": None if difference is None else float(difference)}
+        if (shown := context.basis) and (
+            shown["held"] != basis["held"] or shown["difference"] not in (None, basis["difference"])
+        ):
+            raise Refusal("outdated", code=order.code)
+        return {"basis": basis} | ({"new_total": float(order.total + difference)} if order.total and difference else {})
+
+    def apply(self, args: ItemArguments, context: Context) -> Json:
+        before = self.order(args.model_dump(), context)
+        if context.by_staff and context.basis and holdings(before, args) == once_changed(context.basis["held"], args):
+            # Staff have made the change by hand, or in the system that the order comes from.
+            return {"effect": changes.Effect.DONE, "order": summary(before, context)}
+        result = super().apply(args, context)
+        if result["effect"] == changes.Effect.DONE:
+            self.settle_difference(before, self.order(args.model_dump(), context), context)
+        return result
+
+    def settle_difference(self, before: Order, after: Order, context: Context) -> None:
+        """Staff see to money that has moved already, and to a total that we cannot work out."""
+        if before.total is None or before.total == after.total:
+            return
+        old, new = (wording.total(order) or "?" for order in (before, after))
+        if after.total is not None and after.total < before.total and before.payment == Payment.PAID:
+            amount = wording.money(float(before.total - after.total), after.currency)
+            context.desk.ask(self.name, after, kind="refund", words=f"{wording.request_kind('refund')} {amount}")
+        elif after.total is None or after.payment == Payment.PART:
+            context.desk.ask(self.name, after, kind="payment", words=f"{_('Total')}: {old} → {new}")
 
     def needs_staff(self, order: Order, args: ItemArguments) -> bool:
         return changes.items_need_staff(order, args.remove, args.add)
@@ -84,4 +119,8 @@ class ChangeItems(OrderChange[ItemArguments]):
     def excuse(self, refusal: Json) -> str:
         if refusal["reason"] == "nothing_left":
             return _("That would leave order %(code)s empty. You can cancel it instead.") % refusal
+        if refusal["reason"] == "outdated":
+            return (
+                _("Order %(code)s or a price has changed meanwhile, so I left it as it is. Please ask again.") % refusal
+            )
         return goods_excuse(refusal) or super().excuse(refusal)

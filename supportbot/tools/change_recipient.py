@@ -42,6 +42,9 @@ class ChangeRecipient(OrderChange[RecipientArguments]):
             {"before": {"recipient": order.delivery_name, "phone": order.delivery_phone}} if context.owns(order) else {}
         )
 
+    def needs_staff(self, order: Order, args: RecipientArguments) -> bool:
+        return bool(order.source_id)
+
     def change(self, order: Order, args: RecipientArguments, authority: changes.Authority) -> changes.Effect:
         return changes.change_recipient(order, args.recipient, clean_phone(args.phone), authority)
 

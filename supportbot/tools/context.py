@@ -2,9 +2,8 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
-from datetime import datetime
 from functools import cached_property
-from typing import Protocol
+from typing import Any, Protocol
 
 from django.db.models import QuerySet
 
@@ -30,7 +29,7 @@ class Request(Protocol):
     @property
     def order(self) -> Order | None: ...
     @property
-    def created_at(self) -> datetime: ...
+    def pk(self) -> int: ...
     @property
     def args(self) -> dict[str, object]: ...
 
@@ -56,6 +55,7 @@ class Context:
     # In the worker, the shop's answer to a question. No change may depend on it: buttons work without any model.
     find_answer: Callable[[str], tuple[str, str] | None] = lambda question: None
     authority: Authority | None = None  # set only while a change is applied
+    basis: Any = None  # then also what `run` gave under this name, when the card was made
     shop: Shop = field(default_factory=Shop.current)
     approved_order: Order | None = None  # staff vouch for this one, even if the customer's proof has since expired
 

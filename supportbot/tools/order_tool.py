@@ -7,7 +7,7 @@ from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
 from pydantic import Field
 
-from orders.changes import Authority, Effect, Obstacle, obstacle_to_change, obstacle_to_return
+from orders.changes import Authority, Effect, Obstacle, is_out_of_reach, obstacle_to_change, obstacle_to_return
 from orders.codes import code_key
 from orders.models import Order
 from supportbot.agent.records import UNPROVEN
@@ -81,9 +81,12 @@ def order_excuse(refusal: Json) -> str:
             return _("To find your order, I need its code and the phone or email on it. Type them here or in the form.")
 
 
-def products_in(args: Json) -> set[str]:
-    lists = (value for value in args.values() if isinstance(value, list))
-    return {str(item.get("product")) for goods in lists for item in goods if isinstance(item, dict)}
+def goods_in(args: Json) -> set[tuple[str, str]]:
+    """Those of the order that a call is about, or else those that it adds."""
+    goods: list[object] = next(
+        (args[name] for name in ("items", "remove", "add") if args.get(name) and isinstance(args[name], list)), []
+    )
+    return {(str(item.get("product")), str(item.get("variant", ""))) for item in goods if isinstance(item, dict)}
 
 
 class OrderTool(Tool[A]):
@@ -106,7 +109,7 @@ class OrderChange(OrderTool[A], Change[A]):
         return {}
 
     def needs_staff(self, order: Order, args: A) -> bool:
-        return bool(order.source and not order.source.is_connected)
+        return is_out_of_reach(order)
 
     def kind(self, args: A) -> str:
         """Of the request, if it comes to one."""
@@ -114,6 +117,10 @@ class OrderChange(OrderTool[A], Change[A]):
 
     def change(self, order: Order, args: A, authority: Authority) -> Effect:
         raise NotImplementedError
+
+    def follow_up(self, order: Order, context: Context) -> Json:
+        """Once the change has been made, here or by the store. What it gives is for the reply."""
+        return {}
 
     def done(self, result: Json) -> str:
         raise NotImplementedError
@@ -143,7 +150,7 @@ class OrderChange(OrderTool[A], Change[A]):
     def is_asked_already(self, order: Order, args: Json, context: Context) -> bool:
         for request in context.desk.requests:
             if (request.state, request.tool, request.order) == ("open", self.name, order):
-                theirs, ours = products_in(request.args), products_in(args)
+                theirs, ours = goods_in(request.args), goods_in(args)
                 if not (self.allows_several and theirs and ours) or theirs & ours:
                     return True
         return False
@@ -162,8 +169,9 @@ class OrderChange(OrderTool[A], Change[A]):
         effect = self.change(order, args, authority) if is_verified else Effect.NEEDS_STAFF
         if effect == Effect.NEEDS_STAFF:
             context.desk.ask(self.name, order, kind=self.kind(args), unverified=not is_verified)
-        hours = {"hours": context.shop.hours, "is_closed": context.shop.is_closed}
-        return {"effect": effect, "order": summary(order, context), **hours, **args.model_dump(exclude={"madon"})}
+        facts = self.follow_up(order, context) if effect == Effect.DONE else {}
+        facts |= {"hours": context.shop.hours, "is_closed": context.shop.is_closed}
+        return {"effect": effect, "order": summary(order, context), **facts, **args.model_dump(exclude={"madon"})}
 
     def details(self, preview: Json) -> list[tuple[str, Any]]:
         return [(_("Order"), wording.order_name(preview["order"]))]

@@ -12,7 +12,7 @@ from supportbot.tools.context import Context, Request
 
 class WithdrawalArguments(Arguments):
     madon: Annotated[str | None, Source.ORDER, Field(description="Order code")] = None
-    kind: Annotated[str, Source.SHOP, Field(description="Such as return, exchange or change")]
+    request: Annotated[int | None, Source.SHOP] = None
 
 
 class WithdrawRequest(Change[WithdrawalArguments]):
@@ -25,17 +25,18 @@ class WithdrawRequest(Change[WithdrawalArguments]):
 
     def request(self, args: WithdrawalArguments, context: Context) -> Request:
         for request in context.desk.requests:
-            if (request.state, request.kind, request.order and request.order.code) == ("open", args.kind, args.madon):
+            if (request.state, request.pk) == ("open", args.request):
                 return request
         raise Refusal("no_request", Outcome.NOT_FOUND)
 
     def run(self, args: WithdrawalArguments, context: Context) -> Json:
-        return {"code": args.madon, "kind": args.kind, "summary": self.request(args, context).summary}
+        request = self.request(args, context)
+        return {"code": request.order and request.order.code, "kind": request.kind, "summary": request.summary}
 
     def apply(self, args: WithdrawalArguments, context: Context) -> Json:
-        if not context.desk.withdraw(self.request(args, context)):
+        if not context.desk.withdraw(request := self.request(args, context)):
             raise Refusal("no_request", Outcome.NOT_FOUND)
-        return {"code": args.madon, "kind": args.kind}
+        return {"code": request.order and request.order.code, "kind": request.kind}
 
     def details(self, preview: Json) -> list[tuple[str, Any]]:
         rows = [
@@ -46,8 +47,10 @@ class WithdrawRequest(Change[WithdrawalArguments]):
         return [(label, value) for label, value in rows if value]
 
     def reply(self, result: Json) -> str:
-        kept = _("Order %(code)s stays as it is.") % result if result["code"] else ""
-        return " ".join([_("I've withdrawn your request."), kept]).strip()
+        about = {"kind": wording.request_kind(result["kind"]).lower(), "code": result["code"]}
+        if result["code"]:
+            return _("I've withdrawn your request (%(kind)s) for order %(code)s.") % about
+        return _("I've withdrawn your request.")
 
     def excuse(self, refusal: Json) -> str:
         return wording.offering_staff(_("That request is no longer open, so I can't withdraw it."))

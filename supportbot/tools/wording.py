@@ -8,13 +8,17 @@ from babel.numbers import format_currency
 from django.utils.translation import get_language
 from django.utils.translation import gettext as _
 
-from orders.models import Payment, Status
+from orders.models import Order, Payment, Status
 from orders.models.order import CLOSED
 from supportbot.agent.tool import Json
 
 
 def money(amount: float, currency: str = "VND") -> str:
     return format_currency(amount, currency, locale=get_language())
+
+
+def total(order: Order) -> str:
+    return "" if order.total is None else money(float(order.total), order.currency)
 
 
 def day(iso_date: str) -> str:
@@ -40,17 +44,17 @@ def goods(items: Sequence[Json]) -> str:
 def payment(order: Json) -> str:
     if "total" not in order:
         return ""
-    total = {"total": money(order["total"], order["currency"])}
+    amount = {"total": money(order["total"], order["currency"])}
     if order.get("payment") == Payment.PAID:
         is_open = order["status"] not in CLOSED
         return " ".join(
-            [_("Total: %(total)s, already paid.") % total, _("There is nothing to pay the courier.") * is_open]
+            [_("Total: %(total)s, already paid.") % amount, _("There is nothing to pay the courier.") * is_open]
         ).strip()
     if order.get("payment") == Payment.REFUNDED:
-        return _("Total: %(total)s, refunded.") % total
+        return _("Total: %(total)s, refunded.") % amount
     if order.get("payment") == Payment.COD and order["status"] not in (*CLOSED, Status.RETURNING):
-        return _("To pay on delivery: %(total)s.") % total
-    return _("Total: %(total)s.") % total
+        return _("To pay on delivery: %(total)s.") % amount
+    return _("Total: %(total)s.") % amount
 
 
 def request_kind(kind: str) -> str:

@@ -8,6 +8,7 @@ import pytest
 from django.db.models import F
 
 from benchmarks import harness
+from orders.models import Line
 from supportbot.chat import bus, turns
 from supportbot.chat.models import Message
 
@@ -58,3 +59,22 @@ def test_a_real_worker_comes_back_to_a_scrap_once_the_typing_stops(server):
         time.sleep(1.5)
         reply = chat.say("cho mình hủy đơn giày")
     assert (reply["answers"][0], reply["action"]["args"]) == (first, {"madon": "DH1002"})
+
+
+def test_no_message_of_a_long_burst_goes_unread(talk):
+    story = "hôm qua nhà mình có khách ở quê lên chơi nên bận suốt cả ngày " * 7
+    talk.say(story, "hủy đơn DH1002 giúp mình", story)
+    assert "cancel_order" in [message["intent"] for message in talk.messages()]
+
+
+def test_a_button_is_picked_whatever_its_label_and_whatever_follows(talk):
+    Line.objects.filter(product="Tai nghe Bluetooth").update(product="Tai nghe Sony™")
+    label = next(choice["label"] for choice in talk.say("hủy đơn")["choices"] if "™" in choice["label"])
+    talk.say(label, "cảm ơn shop")
+    [card] = [message["action"] for message in talk.messages() if message["action"]]
+    assert (card["tool"], card["args"], card["state"]) == ("cancel_order", {"madon": "DH1003"}, "open")
+
+
+def test_staff_are_shown_all_that_a_reply_answered(talk):
+    reply = talk.say("cái vụ hôm bữa", "nha")
+    assert Message.objects.get(pk=reply["id"]).question == "cái vụ hôm bữa\nnha"

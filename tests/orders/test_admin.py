@@ -5,7 +5,7 @@ from django.core.files.uploadedfile import SimpleUploadedFile
 from django.utils import timezone
 
 from orders import tasks
-from orders.models import Import, Order, Source, Upload
+from orders.models import Import, Order, Source, Upload, Variant
 
 FILE = "Mã đơn;Tổng tiền;Trạng thái\nA101;250k;Đang giao\nA102;<b>lots</b>;Đã giao\n"
 
@@ -104,3 +104,25 @@ def test_a_second_order_with_the_same_code_is_a_form_error(shop, admin_client):
     }
     form |= {f"{inline}-{count}_FORMS": 0 for inline in ("lines", "history") for count in ("TOTAL", "INITIAL")}
     assert "Another order has this code" in admin_client.post("/admin/orders/order/add/", form).text
+
+
+def form_of(page):
+    inlines = [each.formset for each in page.context["inline_admin_formsets"]]
+    forms = [page.context["adminform"].form, *(form for each in inlines for form in (each.management_form, *each))]
+    data = {field.html_name: field.value() for form in forms for field in form if field.value() is not None}
+    return data | {"placed_at_0": "2027-01-01", "placed_at_1": "10:00"}
+
+
+def test_an_old_form_does_not_undo_what_the_customer_has_changed(admin_client, shop):
+    path = f"/admin/orders/order/{Order.objects.get(code='DH1003').pk}/change/"
+    form = form_of(admin_client.get(path))
+    Order.objects.filter(code="DH1003").update(recipient="Lan")
+    assert "has changed since you opened it" in admin_client.post(path, form).text
+    assert Order.objects.get(code="DH1003").recipient == "Lan"
+
+
+def test_cancelling_in_admin_puts_the_goods_back(admin_client, shop):
+    path = f"/admin/orders/order/{Order.objects.get(code='DH1002').pk}/change/"
+    before = Variant.objects.get(name="39").stock
+    assert admin_client.post(path, form_of(admin_client.get(path)) | {"status": "cancelled"}).status_code == 302
+    assert Variant.objects.get(name="39").stock == before + 1

@@ -63,6 +63,10 @@ def test_the_last_one_goes_to_whoever_presses_first(planner, an):
         ("8h30 - 12h, 14h - 22h30", [7, 13]),
         ("Thứ 2 - 7: 9am to 5pm", [7, 22]),
         ("20:00-08:00", [10, 13]),
+        ("8h sáng - 11h đêm", [7]),
+        ("7h - 12h tối", []),
+        ("8:00 - 9:00 p.m.", [7, 22]),
+        ("8h-12h, 1h-5h chiều", [7, 22]),
         ("ask us", []),
     ],
 )

@@ -10,10 +10,12 @@ from hypothesis import strategies as st
 from examples import courses
 from supportbot.agent.records import Call, Plan
 from supportbot.agent.results import MAX_CHARACTERS, trimmed
+from supportbot.chat import loading
 from supportbot.chat.models import ToolCall
 from supportbot.tools import registry
 from supportbot.tools.context import Context
 from supportbot.tools.functions import from_function
+from tests.talk import Talk
 
 
 def whoami(context: Context) -> str:
@@ -100,3 +102,57 @@ def test_any_result_is_made_to_fit_and_a_small_one_is_untouched(value):
 def test_a_tool_that_cannot_be_loaded_is_named_in_one_line(name):
     with pytest.raises(ImproperlyConfigured, match=f"Fix the tool {name}: "):
         registry.load([name])
+
+
+@pytest.mark.parametrize(
+    ("mode", "names", "is_needed"),
+    [
+        ("auto", [], False),
+        ("auto", ["tests.tools.gift_shop.engrave"], False),
+        ("auto", ["examples.courses"], True),
+        ("fast", ["examples.courses"], False),
+        ("model", [], True),
+    ],
+)
+def test_the_chat_model_is_loaded_only_where_it_has_work(mode, names, is_needed):
+    assert registry.needs_local_model(mode, registry.load([*registry.BUILT_IN, *names])) == is_needed
+
+
+@pytest.fixture(scope="module")
+def gift_planner():
+    tools = registry.load([*registry.BUILT_IN, "tests.tools.gift_shop"])
+    return tools, loading.build_planner("fast", tools, None)
+
+
+@pytest.fixture
+def gift_talk(gift_planner, an, monkeypatch):
+    tools, planner = gift_planner
+    for name, tool in tools.items():
+        monkeypatch.setitem(registry.shop_tools(), name, tool)
+    return Talk(planner, an)
+
+
+def test_a_tool_with_phrases_gets_its_quotation_with_no_chat_model(gift_talk):
+    reply = gift_talk.say("could you engrave Forever Yours on it")
+    assert (reply["action"]["tool"], reply["action"]["args"]) == ("engrave", {"words": "Forever Yours"})
+    assert gift_talk.say("where is DH1001?")["intent"] == "tradonhang"
+
+
+def test_a_tool_without_phrases_is_found_by_its_description(gift_talk):
+    assert gift_talk.say("How many loyalty points do I have?")["text"] == "Points: 50"
+
+
+@pytest.mark.parametrize(("typed", "value"), [("yes please", True), ("no", False)])
+def test_a_tools_questions_are_answered_one_by_one(gift_talk, typed, value):
+    assert gift_talk.say("cho mình đăng ký nhận tin")["asks"] == "frequency"
+    assert gift_talk.say("monthly")["asks"] == "with_offers"
+    assert gift_talk.say(typed)["action"]["args"] == {"frequency": "monthly", "with_offers": value}
+
+
+def test_a_tool_may_have_the_name_of_an_act(call, monkeypatch):
+    def invoice() -> str:
+        """Give the invoice."""
+        return "Here it is."
+
+    monkeypatch.setitem(registry.shop_tools(), "invoice", from_function(invoice))
+    assert call("invoice")["text"] == "Here it is."

@@ -12,6 +12,11 @@ class Migration(migrations.Migration):
     operations = [
         migrations.AddField(
             model_name='card',
+            name='basis',
+            field=models.JSONField(null=True),
+        ),
+        migrations.AddField(
+            model_name='card',
             name='lang',
             field=models.CharField(blank=True, max_length=2),
         ),

@@ -14,6 +14,8 @@ ACTS = {
     "shipping_fee": "fee",
     "search_policies": "policy",
     "contact_staff": "person",
+    "smalltalk": "ack",
+    "other": "other",
 }
 ROLES = {"madon": "code", "address": "address", "reason": "reason"}
 
@@ -21,7 +23,7 @@ ROLES = {"madon": "code", "address": "address", "reason": "reason"}
 def as_act(call):
     roles, args = ROLES if call["tool"] in ACTS else {}, call.get("args", {})
     return {
-        "name": ACTS.get(call["tool"], call["tool"]),
+        "name": ACTS.get(call["tool"], f"tool:{call['tool']}"),
         "words": call.get("words") or call.get("about") or "",
         "spans": [{"role": roles[name], "text": str(value)} for name, value in args.items() if name in roles],
         "args": {name: value for name, value in args.items() if name not in roles},

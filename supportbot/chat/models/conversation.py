@@ -57,6 +57,7 @@ class Card(models.Model):
     lang = models.CharField(max_length=2, blank=True)
     title = models.CharField(max_length=200)
     details = models.JSONField()  # the [label, value] rows that the customer saw
+    basis = models.JSONField(null=True)  # what those rows took for granted, and must still hold at the press
     state = models.CharField(max_length=10, choices=State, default=State.OPEN)
     expires_at = models.DateTimeField()
 
@@ -121,3 +122,10 @@ class Message(models.Model):
 
     def __str__(self) -> str:
         return self.text
+
+    @property
+    def question(self) -> str:
+        """All that this reply answers, a message on each line."""
+        if burst := self.extra.get("answers"):
+            return "\n".join(Message.objects.filter(pk__in=burst).order_by("number").values_list("text", flat=True))
+        return str(self.in_reply_to or "")

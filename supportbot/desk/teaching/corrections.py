@@ -35,7 +35,7 @@ def correct(reply_ids: Collection[int], intent: str, teacher: User, policy: Poli
         intent=intent, policy=policy, wrote_policy=is_new, teacher=teacher, is_measured=not intent
     )
     for first, *repeats in doubts.by_wording(replies).values():
-        text, customer = " ".join(str(first.in_reply_to).split()), first.conversation.customer
+        text, customer = " ".join(first.question.split()), first.conversation.customer
         lesson = Lesson.objects.create(text=text, intent=intent, customer=customer, policy=policy) if intent else None
         if policy:
             edit_questions(policy.pk, add=text)

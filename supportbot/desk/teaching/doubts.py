@@ -61,7 +61,7 @@ def groups() -> list[Group]:
 def by_wording(replies: list[Message]) -> dict[str, list[Message]]:
     same = defaultdict(list)
     for reply in replies:
-        text = str(reply.in_reply_to)
+        text = reply.question
         same[" ".join(words(text)) or text].append(reply)
     return same
 
