@@ -4,10 +4,13 @@ from collections.abc import Callable, Sequence
 
 from supportbot.agent import thresholds
 from supportbot.agent.frame import (
+    KEPT,
     LOOKUP,
+    ON_GOODS,
     OUT_OF_SCOPE,
     POINTERS,
     REQUEST_KINDS,
+    RETURNS,
     SENDING_BACK,
     SMALL_TALK,
     STAFF,
@@ -17,11 +20,19 @@ from supportbot.agent.frame import (
     Span,
     tool_of,
 )
-from supportbot.agent.merging import ITEM_VALUES, as_answer, merged, separated, sharing_pointers
+from supportbot.agent.merging import (
+    ITEM_VALUES,
+    as_answer,
+    merged,
+    names_other_goods,
+    once_done,
+    separated,
+    sharing_pointers,
+    sparing,
+)
 from supportbot.agent.records import Answer, Remark, Turn
-from supportbot.agent.tool import Outcome
+from supportbot.agent.sureness import is_sure
 
-REFUSALS = (Outcome.REFUSED, Outcome.NOT_FOUND, Outcome.INVALID)
 ADJUSTING = {"address", "recipient", "swap", "add"}  # a customer may well want several of these at once
 VALUES = (Role.ADDRESS, Role.NAME, Role.PHONE, *ITEM_VALUES)
 CONTACT = (Role.ADDRESS, Role.NAME, Role.PHONE)
@@ -32,15 +43,13 @@ USES = {
     "add": ITEM_VALUES,
     "cancel": (Role.COUNT, Role.TOTAL),
 }
-# What each kind of "leave it as it is" takes back.
-KEPT = {"order": {"cancel"}, "address": {"address"}, "goods": {"return", "fault", "cancel"}}
 
 
 def decide(acts: Sequence[Act], turn: Turn, answer: Answer) -> list[Act]:
     """Also notes in `answer` what became of the request in hand, and what to say where nothing is asked for."""
     if answer.rounds[-1].plan.is_settled and all(tool_of(act.name) in turn.tools for act in acts):
         answer.ends_task = bool(turn.state.asked) or any(turn.is_change(act.name) for act in acts)
-        return list(acts)
+        return [part for act in acts for part in separated(act)]
     dialogue = Dialogue(turn, answer, acts)
     for act in acts:
         if is_sure(act, acts, turn):
@@ -48,17 +57,6 @@ def decide(acts: Sequence[Act], turn: Turn, answer: Answer) -> list[Act]:
         else:
             dialogue.doubt(act)
     return dialogue.finish()
-
-
-def is_sure(act: Act, acts: Sequence[Act], turn: Turn) -> bool:
-    is_change, is_request = turn.is_change(act.name), act.name in REQUEST_KINDS
-    rivals = (other for other in acts if tool_of(other.name) in turn.tools and tool_of(other.name) != LOOKUP)
-    if (is_change or is_request) and any(other.chance > act.chance for other in rivals):
-        return act.chance >= thresholds.SURE_BESIDE
-    if act.name in ("address", "recipient", "fault"):
-        return act.chance >= thresholds.SURE_OF_DETAILS
-    needed = thresholds.SURE_OF_CHANGE if is_change else thresholds.SURE_OF_REQUEST if is_request else thresholds.SURE
-    return act.chance >= needed
 
 
 class Dialogue:
@@ -96,6 +94,11 @@ class Dialogue:
             and (act.name == earlier.name or {act.name, earlier.name} <= SENDING_BACK)
         ):
             act = merged(earlier.replacing(VALUES if self.dropped else []), act)  # "then make it black"
+        if act.name in ADJUSTING and not act.has(*POINTERS):  # "don't cancel the lamp order, only move it"
+            named = (Role.CODE, Role.ORDER) if act.name in ON_GOODS else POINTERS
+            for kept in [kept for kept in self.kept if kept.kind == "order" and kept.has(*named)][:1]:
+                act = act.replacing([], *(span for span in kept.spans if span.role in named))
+                self.kept.remove(kept)
         if self.turn.is_change(act.name) and self.waiting:
             self.set_aside(self.waiting, act)
         self.tasks.append(act)
@@ -127,30 +130,57 @@ class Dialogue:
         is_fruitless = not (act.args or [span for span in act.spans if span.role != Role.OLD])
         if self.turn.card and act.name in (task.name, "correct") and is_fruitless:
             updated = updated.replacing(VALUES)  # something on the card is wrong, and we cannot tell what: ask afresh
+        is_partial = self.turn.card and task.name == "cancel" and self.turn.card.tool != tool_of("cancel")
+        if is_partial and act.name == "cancel" and all(span.role == Role.ALL for span in act.spans):
+            updated = task.replacing([Role.GOODS, *ITEM_VALUES], *act.spans).but(args={"is_part": not act.spans})
         is_second = act.name == task.name and act.has(*POINTERS) and act.texts(*VALUES) not in ([], task.texts(*VALUES))
+        if self.turn.card and tool_of(act.name) == RETURNS and names_other_goods(act, task):
+            is_second, updated = True, act
+        if task.has(Role.ALL) and act.has(Role.CODE, Role.ORDER, Role.GOODS):  # "no, only this one"
+            self.answer.ends_queue = self.answer.ends_queue or bool(self.turn.card)
         self.set_aside(task, act if is_second else None)
         self.tasks.append(updated)
 
     def set_aside(self, task: Act, successor: Act | None) -> None:
         """Its card dies. It comes up again if the customer is adding to it, rather than putting it right."""
         takes_back = any(act.name in ("keep", "correct", "never_mind", "no") for act in self.acts)
-        if successor and self.turn.card and {task.name, successor.name} <= ADJUSTING and not takes_back:
-            self.answer.queued.append(task)
+        if successor and self.turn.card and not takes_back:
+            names = {task.name, successor.name}
+            if names <= ADJUSTING or (names != {"cancel"} and names_other_goods(successor, task)):
+                self.answer.queued.append(task)
         self.waiting, self.answer.ends_task = None, True
 
     def supply(self, act: Act) -> None:
         task, last = self.in_hand, self.state.last
-        if task and self.turn.card and act.name == "inform" and "?" in act.words and act.has(*POINTERS):
+        if task is self.waiting and task and last and self.follows_aside(last, act):
+            self.tasks.append(merged(last.but(words=""), act))
+        elif task and self.turn.card and act.name == "inform" and "?" in act.words and act.has(*POINTERS):
             self.request(act.but(name="track"))  # "and the other one?"
         elif task and (act.spans or self.asked or act.name == "correct" or task is not self.waiting):
             self.add_to(task, act)
         elif self.dropped and act.spans:
             self.tasks.append(merged(self.dropped, act))
         elif last and not task and self.follows(last, act):
-            self.tasks.append(merged(last.but(words=""), act))
-        elif not task and act.has(*POINTERS, Role.PHONE):
+            self.tasks.append(merged(last.but(words="") if self.state.after else once_done(last), act))
+        elif task:
+            self.remark(act.but(name="ack"))
+        else:
+            self.volunteer(act)
+
+    def volunteer(self, act: Act) -> None:
+        """A scrap that belongs to no request says by its spans what it may be."""
+        if act.has(*CONTACT) and not (act.has(Role.CODE) or self.turn.shop.is_guest):
+            change = act.but(name="address" if act.has(Role.ADDRESS) else "recipient")
+            if act.name == "correct" and not self.state.last:
+                self.request(change)
+            else:  # nobody asked for it, so it gets a button and no card
+                self.answer.remark = Remark.UNSURE
+                self.answer.options.append(change)
+        elif act.has(Role.REASON) and not self.state.last:
+            self.request(act.but(name="fault"))
+        elif act.has(*POINTERS, Role.PHONE):
             self.request(act.but(name="track"))
-        elif task or last:
+        elif self.state.last:
             self.remark(act.but(name="ack"))
         else:
             self.unsure()
@@ -159,9 +189,21 @@ class Dialogue:
         if last.name == "fee":
             return act.has(Role.ADDRESS, Role.AMOUNT, Role.UNDER)
         if self.turn.is_change(last.name):
-            is_retry = act.name == "correct" or self.state.after == "refusal"
-            return act.has(*VALUES) or (is_retry and act.has(*POINTERS))
+            if self.state.after == "refusal":
+                return act.has(*USES.get(last.name, ITEM_VALUES), *POINTERS)
+            is_retry = act.name == "correct" and act.has(*POINTERS) and last.name not in ON_GOODS
+            return is_retry or (last.name != "cancel" and act.has(*USES.get(last.name, ITEM_VALUES)))
         return last.name in REQUEST_KINDS or (last.name == "due" and act.has(*POINTERS))
+
+    def follows_aside(self, last: Act, act: Act) -> bool:
+        """It goes on with a side question, and is nothing for the request that waits."""
+        is_question = "?" in act.words
+        if last.name == "fee" and act.name == "inform" and self.follows(last, act):
+            return is_question or not (self.asked or any(map(str.isdigit, "".join(act.texts(Role.ADDRESS)))))
+        is_about_orders = tool_of(last.name) == LOOKUP and act.has(*POINTERS) and not act.has(*VALUES)
+        return (
+            is_about_orders and self.turn.card is not None and (act.name == "inform" or self.state.after == "refusal")
+        )
 
     def keep(self, act: Act) -> None:
         task = self.in_hand
@@ -169,11 +211,15 @@ class Dialogue:
             return self.add_to(task, act.replacing(POINTERS).but(name="inform"))
         if task and task.name == "swap" and self.asked == "variant" and task.has(Role.REASON) and act.kind != "goods":
             return self.add_to(task, act.but(name="inform", words="", args={"same": True}))
-        if act.has(*POINTERS) or not (task and self.turn.is_change(task.name)):
+        leaves_some = task and task.name == "cancel" and task.has(Role.GOODS) and act.has(Role.COUNT, Role.TOTAL)
+        if act.has(*POINTERS) or leaves_some or not (task and self.turn.is_change(task.name)):
             return self.kept.append(act)
         starts_message = f"\n{act.words}" in f"\n{self.turn.text}"
         is_elsewhere = act.kind == "address" and task.name != "address"
-        if task.name in KEPT.get(act.kind, ()) or (starts_message and not is_elsewhere and task is self.waiting):
+        means_the_rest = task.has(Role.ADDRESS) and not starts_message  # "the street is right"
+        if (task.name in KEPT.get(act.kind, ()) and not means_the_rest) or (
+            starts_message and not is_elsewhere and task is self.waiting
+        ):
             self.give_up(act)
         self.answer.remark = self.answer.remark or Remark.ACK
         return None
@@ -182,10 +228,17 @@ class Dialogue:
         task = self.in_hand
         if task and task.name in SENDING_BACK and act.has(Role.VARIANT, Role.BIGGER, Role.SMALLER):
             self.add_to(task, act.but(name="swap"))  # "no, I'll have the small one instead"
-        elif task and self.turn.is_change(task.name) and task.name != act.name:
+        elif task and self.turn.is_change(task.name) and task.name != act.name and not self.is_elsewhere(act, task):
             self.give_up(act)
-        else:
+        elif is_sure(act, self.acts, self.turn):
             self.request(act)
+        else:
+            self.give_up(act)
+
+    def is_elsewhere(self, act: Act, task: Act) -> bool:
+        """It points away from the request in hand, and staff have one that it may mean."""
+        has_request = any(each.is_open and each.tool != STAFF for each in self.turn.shop.requests)
+        return has_request and any(span.role in POINTERS and span not in task.spans for span in act.spans)
 
     def give_up(self, act: Act) -> None:
         self.answer.remark = Remark.NEVER_MIND
@@ -193,16 +246,17 @@ class Dialogue:
             return
         self.tasks = [other for other in self.tasks if other is not task]
         self.dropped, self.waiting = task, None
-        self.answer.ends_task, self.answer.is_retracted = True, self.turn.is_change(task.name)
+        self.answer.ends_task = True
+        self.answer.is_retracted = self.answer.ends_queue = self.turn.is_change(task.name)
 
     def decline(self, act: Act) -> None:
-        if self.state.offer and not self.turn.card:
+        if self.state.offer:
             self.remark(act.but(name="ack"))
         else:
             self.give_up(act)
 
     def accept(self, act: Act) -> None:
-        if self.turn.card:
+        if self.turn.card and not (self.state.offer and act.name == "yes"):
             self.answer.remark = Remark.YES  # text never confirms
         elif self.state.offer and len(self.acts) == 1:
             self.tasks.append(self.state.offer)
@@ -224,7 +278,9 @@ class Dialogue:
             self.unsure()
 
     def chase(self, act: Act) -> None:
-        is_pressing = self.state.after in ("track", "staff") and not act.has(*POINTERS)
+        """After the status, a grumble presses the point. So does what only may be the same question again."""
+        is_grumble = act.name == "late" or (self.state.after == "track" and act.chance < thresholds.SURE_OF_CHANGE)
+        is_pressing = is_grumble and self.state.after in ("track", "staff") and not act.has(*POINTERS)
         self.request(act.but(name="hurry") if is_pressing else act)
 
     def tell(self, act: Act) -> None:
@@ -251,8 +307,14 @@ class Dialogue:
 
     def doubt(self, act: Act) -> None:
         task = self.in_hand
+        is_second = task is not self.waiting and task and task.has(*POINTERS) and act.has(*POINTERS)
         if task and act.name in ("keep", "never_mind", "no", "withdraw") and self.asked != "reason":
-            self.keep(act) if act.name == "keep" else self.give_up(act)  # a card that may be unwanted must die
+            TRANSITIONS[act.name](self, act)  # a card that may be unwanted must die
+        elif act.name == "keep" and act.has(*POINTERS) and len(self.acts) > 1:
+            self.kept.append(act)
+        elif task and is_second and self.turn.is_change(act.name) and "fault" not in (act.name, task.name):
+            self.kept += [act] * task.has(Role.ALL)  # it may be the exception
+            self.answer.options.append(act)
         elif task and (
             act.name in (*SUPPLYING, task.name)
             or {act.name, task.name} <= SENDING_BACK
@@ -265,7 +327,11 @@ class Dialogue:
             )
         elif len(self.acts) == 1:
             self.unsure()
-        elif act.chance >= thresholds.WORTH_ASKING and (self.turn.is_change(act.name) or act.name in REQUEST_KINDS):
+        elif (act.chance >= thresholds.WORTH_ASKING and self.turn.is_change(act.name)) or (
+            act.chance >= thresholds.WORTH_ASKING
+            and act.name in REQUEST_KINDS.keys() - {"paid"}
+            and STAFF in self.turn.tools
+        ):
             self.answer.options.append(act)
 
     def unsure(self, act: Act | None = None) -> None:
@@ -279,19 +345,18 @@ class Dialogue:
 
     def finish(self) -> list[Act]:
         self.tasks = sharing_pointers(self.tasks, self.kept, self.turn)
-        spared = [span for act in self.kept for span in act.spans if span.role in (*POINTERS, Role.OLD, Role.COUNT)]
-        if spared and self.waiting and self.turn.is_change(self.waiting.name):
-            self.add_to(self.waiting, Act(name="inform", spared=spared))
-        tasks = [
-            task.but(spared=task.spared + [span for span in spared if span not in task.spans or task.name == "cancel"])
-            if self.turn.is_change(task.name)
-            else task
-            for task in self.tasks
-        ]
-        if not (tasks or self.answer.is_retracted):
-            tasks = self.kept[:1]  # it may take back a request that staff have
+        self.answer.kept = self.kept
+        if self.waiting and self.turn.is_change(self.waiting.name) and any(act.spans for act in self.kept):
+            self.add_to(self.waiting, Act(name="inform"))
+        tasks = [sparing(task, self.kept) if self.turn.is_change(task.name) else task for task in self.tasks]
         if self.answer.remark == Remark.UNSURE and not tasks:
-            self.answer.options = self.answer.plan.options
+            self.answer.options += [
+                sparing(option, self.kept, is_whole_turn=True) for option in self.answer.plan.options
+            ]
+        elif not (tasks or self.answer.is_retracted):
+            self.answer.options = [sparing(option, self.kept) for option in self.answer.options]
+            self.answer.remark = Remark.UNSURE if self.answer.options else self.answer.remark
+            tasks = [] if self.answer.options else self.kept[:1]  # it may take back a request that staff have
         tasks.sort(key=lambda task: task.name in REQUEST_KINDS)  # the facts first, then who will see to it
         return [
             part
@@ -311,41 +376,6 @@ TRANSITIONS: dict[str, Callable[[Dialogue, Act], None]] = {
     "keep": Dialogue.keep,
     "withdraw": Dialogue.withdraw,
     "press": Dialogue.press,
-    "late": Dialogue.chase,
+    **dict.fromkeys(("track", "late"), Dialogue.chase),
     "unclear": Dialogue.unsure,
 }
-
-
-def supersedes(new: Act, old: Act) -> bool:
-    """The same change to the same goods of the same order."""
-    goods = [{*act.texts(Role.GOODS)} for act in (new, old)]
-    return (
-        bool(new.order) and (new.name, new.order) == (old.name, old.order) and (not all(goods) or goods[0] == goods[1])
-    )
-
-
-def is_stuck(answer: Answer, turn: Turn) -> bool:
-    """The turn was not understood, matched nothing, or was refused again."""
-    question, task = answer.question, turn.state.task
-    if question:
-        is_asked_again = task and question.asks == turn.state.asked and question.act.spans == task.spans
-        return bool(question.unmatched or is_asked_again)
-    return answer.intent == Remark.UNSURE or is_refused_again(answer, turn)
-
-
-def is_refused_again(answer: Answer, turn: Turn) -> bool:
-    steps = answer.sound_steps
-    return bool(steps) and all(step.outcome in REFUSALS and step.digest in turn.state.told for step in steps)
-
-
-def hand_over(answer: Answer, turn: Turn) -> Act | None:
-    """The second time running, staff take it from here."""
-    if turn.state.doubts < thresholds.MAX_DOUBTS or STAFF not in turn.tools or STAFF in answer.tools:
-        return None
-    task = answer.question.act if answer.question else next((step.act for step in answer.sound_steps), None)
-    name = {"fault": "angry", "track": "hurry", "late": "hurry"}.get(task.name if task else "", "person")
-    if task and task.name in REQUEST_KINDS:
-        name = task.name
-    answer.question, answer.options, answer.remark, answer.ends_task = None, [], None, not turn.card or answer.ends_task
-    answer.is_stuck = False
-    return Act(name=name, words=task.words if task else turn.text, order=task.order if task else "")

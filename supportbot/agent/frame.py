@@ -80,7 +80,8 @@ class Act(BaseModel):
         return self.but(spans=[*(span for span in self.spans if span.role not in roles), *spans])
 
 
-LOOKUP, STAFF, POLICIES, RETURNS = "tradonhang", "contact_staff", "search_policies", "request_return"
+LOOKUP, STAFF, POLICIES = "tradonhang", "contact_staff", "search_policies"
+ITEMS, RETURNS = "change_items", "request_return"
 
 # The kind of request that each of these acts opens for staff.
 REQUEST_KINDS = {
@@ -96,14 +97,17 @@ TOOLS = {
     "cancel": "cancel_order",
     "address": "change_address",
     "recipient": "change_recipient",
-    **dict.fromkeys(("swap", "add"), "change_items"),
+    **dict.fromkeys(("swap", "add"), ITEMS),
     **dict.fromkeys(("return", "fault"), RETURNS),
     "withdraw": "withdraw_request",
     **dict.fromkeys(REQUEST_KINDS, STAFF),
     "fee": "shipping_fee",
     "policy": POLICIES,
 }
+# What each kind of "leave it as it is" takes back.
+KEPT = {"order": {"cancel"}, "address": {"address"}, "goods": {"return", "fault", "cancel"}}
 SENDING_BACK = {"return", "fault", "swap"}
+ON_GOODS = {"cancel", "swap", "add"}
 SUPPLYING = ("inform", "correct")
 SMALL_TALK = ("greeting", "thanks", "goodbye", "ack", "bot")
 OUT_OF_SCOPE = ("other", "product", "buy")

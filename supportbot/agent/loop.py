@@ -2,8 +2,10 @@
 
 from dataclasses import replace
 
-from supportbot.agent.deciding import decide, hand_over, is_stuck, supersedes
+from supportbot.agent.deciding import decide
 from supportbot.agent.frame import Act
+from supportbot.agent.handing_over import hand_over, is_stuck
+from supportbot.agent.merging import supersedes
 from supportbot.agent.proposals import as_act, mistake_in, with_reading
 from supportbot.agent.records import Answer, Gap, Planner, Question, Ready, Resolver, Round, Runner, Turn
 
@@ -37,7 +39,10 @@ def take_turn(turn: Turn, planner: Planner, resolve: Resolver, runner: Runner) -
 
 def carry_out(task: Act, turn: Turn, answer: Answer, resolve: Resolver, runner: Runner) -> None:
     plan, steps = answer.rounds[-1].plan, answer.rounds[-1].steps
-    for part in resolve(task, turn):
+    parts = resolve(task, turn)
+    if task.spared and turn.text and not parts:  # all that it meant is to be left alone
+        answer.is_retracted = True
+    for part in parts:
         is_busy = answer.card or answer.question or answer.standing  # one card or question at a time
         match part:
             case Gap():
@@ -56,4 +61,6 @@ def carry_out(task: Act, turn: Turn, answer: Answer, resolve: Resolver, runner: 
             case Ready(call=call):
                 steps.append(replace(runner.run(call, plan), act=part.act))
         answer.tools.append(part.tool if isinstance(part, Question) else part.call.tool)
-        answer.queued = [act for act in answer.queued if act is part.act or not supersedes(part.act, act)]
+        answer.queued = [
+            act for act in answer.queued if act is part.act or not (act.order and supersedes(part.act, act))
+        ]

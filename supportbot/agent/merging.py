@@ -1,7 +1,10 @@
 """Add what the customer says next to the request in hand."""
 
+from collections.abc import Sequence
+
 from supportbot.agent.frame import POINTERS, REQUEST_KINDS, RETURNS, Act, Role, Span, tool_of
 from supportbot.agent.records import Turn
+from supportbot.agent.text import fold
 
 # A new span of one of these replaces all of its group. Addresses, variants and reasons gather instead.
 GROUPS = [
@@ -30,7 +33,7 @@ MAX_WORDS_KEPT = 1500  # characters
 
 def as_answer(act: Act, asked: str) -> Act:
     """Knowing the question settles a span's role, and makes a span of a bare answer."""
-    if asked not in ANSWERS:
+    if asked not in ANSWERS or not act.words:
         return act
     role, lookalikes = ANSWERS[asked]
     if role == Role.REASON and not act.has(Role.CODE):  # free words: all of them count
@@ -84,13 +87,46 @@ def name_for(task: Act, act: Act) -> str:
     return "swap" if wants_another else "return" if act.name == "cancel" else task.name
 
 
+def names_other_goods(act: Act, task: Act) -> bool:
+    ours, theirs = ({fold(text) for text in each.texts(Role.GOODS)} for each in (act, task))
+    return bool(ours and theirs) and not any(one in other or other in one for one in ours for other in theirs)
+
+
+def supersedes(new: Act, old: Act) -> bool:
+    """The same change to the same goods of the same order."""
+    return (new.name, new.order) == (old.name, old.order) and not names_other_goods(new, old)
+
+
+def once_done(task: Act) -> Act:
+    """What a further remark builds on, after a change of goods has been made. It must not be made again."""
+    if task.name not in ("swap", "add"):
+        return task.but(words="")
+    made = [role for role in ITEM_VALUES if (task.name, role) != ("add", Role.COUNT)]
+    return task.replacing(made).but(name="swap", words="")
+
+
+def sparing(task: Act, kept: Sequence[Act], *, is_whole_turn: bool = False) -> Act:
+    """With what is to be left alone. A reading of the whole turn has those spans among its own, and loses them."""
+    spans = [span for act in kept for span in act.spans]
+    task = task.but(spans=[span for span in task.spans if span not in spans]) if is_whole_turn else task
+    for act in kept:
+        if task.name == "cancel" and not act.has(*POINTERS) and (left := act.texts(Role.COUNT, Role.TOTAL)):
+            task = task.replacing([Role.COUNT, Role.TOTAL], Span(role=Role.TOTAL, text=left[0]))  # "but leave one"
+    spared = [span for span in spans if span.role in (*POINTERS, Role.OLD, Role.VARIANT, Role.COUNT, Role.TOTAL)]
+    if task.name != "cancel":  # "don't cancel it" does not stand in the way of another change to what it names
+        is_specific = task.has(Role.CODE, Role.ORDER, Role.GOODS) and not task.order
+        whole_orders = (Role.CODE, Role.ORDER) if is_specific else ()
+        spared = [span for span in spared if span not in task.spans and span.role not in whole_orders]
+    return task.but(spared=task.spared + spared)
+
+
 def separated(act: Act) -> list[Act]:
     """A change must account for every span: a phone beside an address is a second change, and never a part of it."""
     own, other, others_roles = {
         "address": ([Role.ADDRESS], "recipient", [Role.NAME, Role.PHONE]),
         "recipient": ([Role.NAME, Role.PHONE], "address", [Role.ADDRESS]),
     }.get(act.name, ([], "", []))
-    if not act.has(*others_roles):
+    if not act.has(*others_roles) or act.kind == "beside":
         return [act]
     beside = act.replacing(own).but(name=other, kind="beside")
     return [act.replacing(others_roles), beside] if act.has(*own) or act.name == "address" else [beside]

@@ -4,6 +4,7 @@ from collections.abc import Iterator, Sequence
 from typing import Any
 
 from supportbot.agent.frame import (
+    ON_GOODS,
     POINTERS,
     REQUEST_KINDS,
     SENDING_BACK,
@@ -23,7 +24,6 @@ from supportbot.agent.tool import Source
 ROLES = {"address": Role.ADDRESS, "recipient": Role.NAME, "phone": Role.PHONE, "reason": Role.REASON}
 # The role of a product, of its variant and of its quantity, in each list of goods.
 TAKEN, GIVEN = (Role.GOODS, Role.OLD, Role.COUNT), (Role.INSTEAD, Role.VARIANT, Role.TOTAL)
-ON_GOODS = {"cancel", "swap", "add"}
 LISTS = {"remove": TAKEN, "items": TAKEN, "add": GIVEN, "exchange_for": GIVEN}
 
 
@@ -94,16 +94,17 @@ def goods_spans(goods: list[dict[str, Any]], roles: Sequence[Role]) -> Iterator[
 def with_reading(proposed: Act, reading: Sequence[Act], turn: Turn) -> Act:
     """A change must account for every span, whoever proposes it: what the model left out is added to its act.
 
-    An order that the model chose, and the customer did not type, counts only where their words point at none.
+    Where both have an address or say what to do with goods, the customer's words count. So they do for which order.
     """
     related = [act for act in reading if is_related(act.name, proposed.name) or act.name in SUPPLYING]
     codes = proposed.texts(Role.CODE)
     read = next((act for act in related if {*codes} & {*act.texts(Role.CODE)}), next(iter(related), None))
+    typed = {mention.code for mention in turn.shop.mentions(turn.text)}
+    is_pointed_at = {*codes} & typed or (codes == [turn.state.focus] and not (read and read.has(*POINTERS)))
+    own = proposed.replacing([Role.CODE] * (turn.is_change(proposed.name) and not is_pointed_at))
     if read is None or proposed.name not in TOOLS:
-        return proposed
-    is_typed = {*codes} & {mention.code for mention in turn.shop.mentions(turn.text)}
-    overruled = [Role.CODE] * (read.has(*POINTERS) and not is_typed and turn.is_change(proposed.name))
-    own = proposed.replacing([*overruled, *[Role.ADDRESS] * read.has(Role.ADDRESS)])
+        return own if proposed.name in TOOLS else proposed
+    own = own.replacing([Role.ADDRESS] * read.has(Role.ADDRESS) + [Role.GOODS, *ITEM_VALUES] * read.has(*ITEM_VALUES))
     added = [span for span in read.spans if not own.has(span.role)]
     is_vague = (
         read.name in TOOLS

@@ -116,6 +116,7 @@ class Question:
     asks: str
     options: Sequence[tuple[str, Act]] = ()  # each button's label, and the act that it would complete
     unmatched: str = ""  # their words that fit nothing, which is why we ask
+    about: str = ""  # the goods, where the request names several
     so_far: str = ""  # the part of an address that they have given
 
 
@@ -163,6 +164,8 @@ class Answer:
     options: list[Act] = field(default_factory=list)  # what the customer may also have meant
     standing: Act | None = None  # asked for again, and already on the open card
     ends_task: bool = False  # the request that was in hand is dropped or replaced
+    ends_queue: bool = False  # and so are those behind it
+    kept: list[Act] = field(default_factory=list)  # what is to be left alone, by those too
     is_retracted: bool = False  # the customer took a change back
     is_stuck: bool = False
 

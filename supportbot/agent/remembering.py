@@ -2,13 +2,16 @@
 
 from datetime import datetime
 
+from supportbot.agent import thresholds
 from supportbot.agent.frame import LOOKUP, POLICIES, STAFF, Act
+from supportbot.agent.merging import sparing, supersedes
 from supportbot.agent.proposals import as_act
 from supportbot.agent.records import Answer, Remark, Step, Turn, digest
 from supportbot.agent.state import Choice, State
 from supportbot.agent.tool import Outcome
 
 AFTER = {LOOKUP: "track", "list_orders": "track", "shipping_fee": "fee", POLICIES: "policy", STAFF: "staff"}
+MAX_UNREAD = 300  # characters
 
 
 def recalled(turn: Turn) -> State:
@@ -41,11 +44,13 @@ def in_hand(answer: Answer, turn: Turn) -> tuple[Act | None, str]:
 
 
 def queue_after(answer: Answer, turn: Turn) -> list[Act]:
-    earlier = [] if answer.is_retracted else [act for act in turn.state.queued if act not in answer.plan.acts]
+    earlier = [
+        sparing(act, answer.kept) for act in turn.state.queued if not (answer.ends_queue or act in answer.plan.acts)
+    ]
     started = [step.act for step in answer.steps if step.act and turn.is_change(step.act.name)]
     is_new_subject = turn.state.task and started and turn.state.task.name != started[0].name and not answer.queued
-    covered = {(act.name, act.order) for act in (*answer.queued, *started)}
-    return answer.queued + [act for act in earlier if (act.name, act.order) not in covered and not is_new_subject]
+    left = [act for act in earlier if not any(supersedes(new, act) for new in (*answer.queued, *started))]
+    return answer.queued + ([] if is_new_subject else left)
 
 
 def remember(
@@ -60,7 +65,8 @@ def remember(
     state.doubts = state.doubts + 1 if answer.is_stuck else 0
     state.missing = next((gap.words for gap in answer.gaps), "")
     is_lost = not answer.tools and answer.remark in (None, Remark.UNSURE, Remark.OTHER)
-    state.unread = turn.text if is_lost or any(step.result.get("reason") == "no_policy" for step in steps) else ""
+    is_guess = bool(steps) and all(is_mere_guess(step) for step in steps)
+    state.unread = f"{state.unread}\n{turn.text}".strip()[-MAX_UNREAD:] if is_lost or is_guess else ""
     if steps:
         state.last = None if answer.card else steps[-1].act
         state.after = "refusal" if offer and steps[-1].outcome != Outcome.OK else what_was_told(steps[-1])
@@ -75,6 +81,12 @@ def remember(
     if len(shown) > 1:
         state.listed = shown
     return state
+
+
+def is_mere_guess(step: Step) -> bool:
+    """A lookup is what a doubtful story gets, and the next message may show that it meant more."""
+    is_doubtful = step.call.tool == LOOKUP and step.act is not None and step.act.chance < thresholds.BEYOND_DOUBT
+    return is_doubtful or step.result.get("reason") == "no_policy"
 
 
 def what_was_told(step: Step) -> str:

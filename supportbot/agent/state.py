@@ -24,7 +24,7 @@ class State(BaseModel):
     after: str = ""  # what the latest reply was: track, fee, policy, bank, refusal or staff
     focus: str = ""  # the order under discussion
     missing: str = ""  # goods just asked about, and in none of their orders
-    unread: str = ""  # the latest turn, if nothing was made of it: the next may complete it
+    unread: str = ""  # the latest turns, if little was made of them: the next may complete them
     listed: list[str] = []  # the orders last shown, for "the second one"
     choices: list[Choice] = []
     offer: Act | None = None  # what "yes" would accept

@@ -73,7 +73,7 @@ def compose(answer: Answer, turn: Turn, tools: Toolbox, shop: Shop) -> Reply:
         if name not in turn.state.has_said:
             reply.say(text)
             reply.said_once.add(name)
-    if answer.is_retracted:
+    if answer.is_retracted and not answer.standing:
         reply.say(_("All right, I won't make that change."))
     for gap in answer.gaps:
         reply.say(not_found(gap))
@@ -88,15 +88,21 @@ def compose(answer: Answer, turn: Turn, tools: Toolbox, shop: Shop) -> Reply:
         reply.say(offering_staff(" ".join(tools[step.call.tool].again(step.result) for step in steps)))
         reply.offering(small_talk.staff_button(tools, turn.text, turn.state.focus))
 
+    if news and not (answer.question or answer.card or reply.choices or reply.asks or STAFF in answer.tools):
+        offer_to_chase(news, reply, turn, tools)
+
     if answer.question:
         ask(answer.question, reply, turn, tools)
     elif not (steps or answer.is_retracted or answer.standing):
         remark(answer, reply, turn, tools, shop)
-    elif answer.options and not (reply.choices or answer.card):
-        reply.say(_("Did you also want this?"))
+    elif answer.options and (reply.choices or answer.card):
+        words = {"words": answer.options[0].words[:MAX_QUOTED]}
+        reply.say(_("I wasn't sure about “%(words)s”, so I left that. Please tell me again after this.") % words)
+    elif answer.options:
+        reply.say(_("Did you also want “%(tool)s”?") % {"tool": tools[tool_of(answer.options[0].name)].title})
         reply.offering(small_talk.buttons(answer.options, tools))
     remind(answer, task, reply, turn, tools)
-    if digest(reply.text) == turn.state.said:
+    if digest(reply.text) == turn.state.said and answer.remark not in (Remark.ACK, Remark.THANKS, Remark.GREETING):
         opening = _("As I said:")
         reply.text, reply.brief = f"{opening} {reply.text}", f"{opening} {reply.brief}"
     return reply
@@ -104,14 +110,24 @@ def compose(answer: Answer, turn: Turn, tools: Toolbox, shop: Shop) -> Reply:
 
 def sympathy(answer: Answer) -> dict[str, str]:
     acts = {act.name for act in (*(step.act for step in answer.steps), answer.question and answer.question.act) if act}
-    orders = [order for step in answer.steps if step.call.tool == LOOKUP for order in step.orders]
-    is_held_up = any(order.get("is_overdue") or order["status"] == "failed_delivery" for order in orders)
     texts = {
-        "sorry": (is_held_up or acts & {*WRONGED}) and _("I'm sorry about this."),
+        "sorry": (held_up(answer.steps) or acts & {*WRONGED}) and _("I'm sorry about this."),
         "stop using": "hurt" in acts
         and _("Please stop using it right away, and see a doctor if you are hurt or unwell."),
     }
     return {name: text for name, text in texts.items() if isinstance(text, str)}
+
+
+def held_up(steps: list[Step]) -> list[Json]:
+    orders = (order for step in steps if step.call.tool == LOOKUP for order in step.orders)
+    return [order for order in orders if order.get("is_overdue") or order["status"] == "failed_delivery"]
+
+
+def offer_to_chase(steps: list[Step], reply: Reply, turn: Turn, tools: Toolbox) -> None:
+    for order in held_up(steps)[:1] if STAFF in tools else []:
+        if not any(each["kind"] == "delivery" and each["state"] == "open" for each in order.get("requests", [])):
+            reply.say(_("Shall I ask our staff to take up order %(code)s with the carrier?") % order)
+            reply.offering(small_talk.buttons([Act(name="hurry", words=turn.text, order=order["code"])], tools))
 
 
 def not_found(gap: Gap) -> str:
@@ -164,7 +180,8 @@ def ask(question: Question, reply: Reply, turn: Turn, tools: Toolbox) -> None:
         )
         text %= {"address": question.so_far}
     elif question.act.order:
-        text = _("For order %(code)s:") % {"code": question.act.order} + f" {text}"
+        order = f"{question.act.order} ({question.about})" if question.about else question.act.order
+        text = _("For order %(code)s:") % {"code": order} + f" {text}"
     if words := question.unmatched[:MAX_QUOTED]:
         is_for_sale = question.asks in ("variant", "product")
         lack = (
@@ -172,6 +189,8 @@ def ask(question: Question, reply: Reply, turn: Turn, tools: Toolbox) -> None:
             if is_for_sale
             else not_found(Gap(words))
         )
+        if question.asks == "item":
+            lack = _("I can't find “%(words)s” in that order.") % {"words": words}
         text = f"{lack} {text}" if question.options or is_for_sale else offering_staff(lack)
     options = [Choice(label=label or _("All of it"), intent=question.tool, act=act) for label, act in question.options]
     reply.say("\n".join([text, *(f"• {choice.label}" for choice in options)]), text)

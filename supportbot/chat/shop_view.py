@@ -61,7 +61,7 @@ class DatabaseView:
             ages=tuple((self.today - timezone.localdate(moment)).days for moment in moments),
             is_open=order.is_open,
             is_held_up=order.is_overdue or order.status == Status.FAILED_DELIVERY,
-            has_one_line=len(lines) <= 1,
+            has_one_line=len(lines) == 1,
             payment=order.payment,
             phone=order.phone if self.is_guest else order.delivery_phone,
             lines=tuple(lines) if is_owner else (),

@@ -6,10 +6,10 @@ from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING, TypeVar
 
 from supportbot.agent import thresholds
-from supportbot.agent.deciding import is_sure
 from supportbot.agent.frame import OUT_OF_SCOPE, SMALL_TALK, SUPPLYING, TOOLS, Act, Role, act_of, is_own, tool_of
 from supportbot.agent.proposals import is_related
 from supportbot.agent.records import Answer, Call, Plan, Round, Turn
+from supportbot.agent.sureness import is_sure
 from supportbot.agent.tool import Source
 from supportbot.planners.errors import ModelUnavailable
 from supportbot.planners.model.planner import ModelPlanner
@@ -95,7 +95,7 @@ class CombinedPlanner:
     def for_own_tools(self, turn: Turn, read: Plan) -> Plan | None:
         """The model takes a tool that has no phrases yet, and arguments that no extractor can read."""
         untrained = self.fast.own_tools.untrained
-        specs = (turn.tools[tool_of(act.name)] for act in read.acts if is_own(act.name))
+        specs = (turn.tools[tool_of(act.name)] for act in read.acts if tool_of(act.name) in turn.tools)
         free_form = [spec.name for spec in specs if not all(argument.source for argument in spec.arguments)]
         is_unclaimed = is_unsure(read, turn) or all(act.name in OUT_OF_SCOPE for act in read.acts)
         if turn.state.asked or read.is_taught or not (free_form or (untrained and is_unclaimed)):
@@ -152,9 +152,14 @@ def is_unsure(read: Plan, turn: Turn) -> bool:
 def answer_for_own_tool(read: Plan, turn: Turn) -> Plan | None:
     """The heads know nothing of a shop's own arguments, so whatever is no new request answers the question."""
     task, act = turn.state.task, read.acts[0]
-    spec = turn.tools.get(tool_of(task.name)) if task and is_own(task.name) else None
+    spec = turn.tools.get(tool_of(task.name)) if task else None
     argument = next((each for each in spec.arguments if each.name == turn.state.asked), None) if spec else None
-    if task is None or argument is None or argument.source is Source.ORDER:
+    if (
+        task is None
+        or argument is None
+        or argument.source is Source.ORDER
+        or (argument.source and not is_own(task.name))
+    ):
         return None
     is_free_text = argument.schema.get("type") == "string" and "enum" not in argument.schema
     if is_free_text and (act.name in TOOLS or act.name == "never_mind") and act.chance >= thresholds.SURE_BESIDE:

@@ -26,11 +26,14 @@ class Level(IntEnum):
     PROVINCE = 6
 
 
+BUILDING = r"(?:toa nha|toa|chung cu|cc|tower|building|apartment)"
 # How a part of each level begins, without accents.
 OPENINGS = {
-    Level.UNIT: r"(?:tang|lau|phong|can|toa|block|chung cu|cc|floor|room|apt|apartment|flat|unit|tower|building"
-    r"|suite|level|gan|canh|doi dien|near|opposite|next to|cong)\b|p\.? ?\d{3}|\w+ floor",
-    Level.HOUSE: r"(?:(?:so|sn|nha|no|number|house|ngo|ngach|hem|kiet|lo|k|alley|lane)?\.? ?[a-z]?\d[\w/-]* ?)+$",
+    Level.UNIT: rf"(?:tang|lau|phong|can|cong|floor|room|apt|flat|unit|suite|level)\W*(?:so )?[a-z]{{0,2}}\d"
+    rf"|{BUILDING}\b"
+    r"|(?:tang (?:tret|ham)|can ho|cong (?:sau|truoc|chinh|phu|mau)|block|gan|canh|doi dien|near|opposite|next to)\b"
+    r"|(?:tang|lau) (?:mot|hai|ba|bon|nam)$|p\.? ?\d{3}|\w+ floor",
+    Level.HOUSE: r"(?:(?:so|sn|nha|no|number|house|ngo|ngach|hem|kiet|lo|k|alley|lane)?\.? ?[a-z]?\d[\w/-]*+ ?+)++$",
     Level.STREET: r"(?:so|sn|nha|ngo|ngach|hem|kiet|lo|duong|pho|thon|ap|xom|ban|to|khu|khom|doi|kp|tdp|lang)\b"
     r"|[a-z]?\d|.* (?:street|st|road|rd)$",
     Level.WARD: r"(?:phuong|xa|thi tran|tt|p|f|ward)\b|[pf]\d|.* ward$",
@@ -87,6 +90,10 @@ def joined(spans: Sequence[Span], current: str) -> str | None:
     levels = {part.level for piece in pieces for part in parts_of(piece.text)}
     is_amendment = levels <= {Level.UNIT, Level.HOUSE} and all(
         len(NUMBER.findall(p.text)) < 2 or level_of(p.text) == Level.UNIT for p in pieces
+    )
+    # A building or a place with a name of its own is somewhere else.
+    is_amendment &= not any(
+        places_in(p.text) or re.search(rf"\b{BUILDING} (?!nha)[a-z]{{3}}", fold(p.text)) for p in pieces
     )
     names_part = len(pieces) == 1 and any(swapped(current, old, pieces[0].text) for old in olds)
     address: str | None = current if current and (is_amendment or names_part) else ""
@@ -157,6 +164,9 @@ def place_of(new: Part, parts: Sequence[Part], is_fix: bool) -> int | None:
         )
     if new.level in (Level.WARD, Level.PROVINCE) and same and (is_fix or new.level == Level.WARD):
         return same[-1]
+    numbered = [at for at in same if parts[at].text[0].isdigit()]
+    if new.level == Level.STREET and new.text[0].isdigit() and numbered:  # no address has two house numbers
+        return numbered[0]
     if not is_fix:
         return None
     if same and new.level != Level.NAMED:

@@ -12,7 +12,8 @@ from supportbot.resolving import arguments
 
 def call_for(act: Act, tool: str, turn: Turn, code: str | None = None, **values: Any) -> Ready:
     spec = turn.tools[tool]
-    args = ({spec.order_argument: code} if spec.order_argument and code else {}) | arguments.found_in(act, spec)
+    code = code if spec.order_argument else next(iter(act.texts(Role.CODE)), None)
+    args = ({spec.order_argument or "madon": code} if code else {}) | arguments.found_in(act, spec)
     args |= {name: value for name, value in values.items() if value not in (None, "", [])} | act.args
     known = {argument.name for argument in spec.arguments}
     return Ready(act, Call(tool=tool, args={name: args[name] for name in args if name in known}, id=act.call_id))
@@ -21,6 +22,15 @@ def call_for(act: Act, tool: str, turn: Turn, code: str | None = None, **values:
 def completed(ready: Ready, turn: Turn) -> Ready | Question:
     missing = turn.tools[ready.call.tool].missing(ready.call.args)
     return Question(ready.act, ready.call.tool, missing[0]) if missing else ready
+
+
+def with_own_arguments(ready: Ready, turn: Turn) -> Ready | Question:
+    """Those that a shop's namesake of a built-in tool adds."""
+    spec = turn.tools[ready.call.tool]
+    missing = [
+        each.name for each in spec.arguments if each.source is None and each.name in spec.missing(ready.call.args)
+    ]
+    return Question(ready.act, spec.name, missing[0]) if missing else ready
 
 
 def which_order(act: Act, tool: str, orders: Sequence[OrderBrief], unmatched: Sequence[str] = ()) -> Question:

@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Iterable, Iterator
 from dataclasses import asdict
 
-from supportbot.agent.frame import POINTERS, RETURNS, STAFF, Act, Role, tool_of
+from supportbot.agent.frame import ITEMS, POINTERS, RETURNS, STAFF, Act, Role, tool_of
 from supportbot.agent.records import Question, Ready, Resolved, Turn
 from supportbot.agent.shop import LineBrief, OrderBrief
 from supportbot.agent.tool import Fit, Json
@@ -12,8 +12,6 @@ from supportbot.resolving import addresses
 from supportbot.resolving.calls import call_for, completed, which_order
 from supportbot.resolving.items import Items, Unsettled
 from supportbot.resolving.orders import Meant, lines_named, meant_by, spared_by, top
-
-ITEMS = "change_items"
 
 
 def change(act: Act, turn: Turn) -> Iterator[Resolved]:
@@ -92,6 +90,8 @@ def only_of(order: OrderBrief, act: Act, turn: Turn) -> Act:
 
 
 def on_order(act: Act, order: OrderBrief, spared: list[LineBrief], turn: Turn) -> Iterator[Ready | Question]:
+    if act.name == "fault" and turn.shop.fit(ITEMS, order.code) == Fit.GOOD:
+        act = act.but(name="swap")  # what is wrong with goods that have not left is how they were ordered
     tool = tool_for(act, order, turn)
     if act.name == "recipient" and (values := recipient(act, order)) == {} and act.kind == "beside":
         return  # the phone only said who is asking

@@ -1,16 +1,17 @@
 """What a request does to the goods in one order: which lines, how many, and for what instead."""
 
+from bisect import bisect_left, bisect_right
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from supportbot.agent import thresholds
-from supportbot.agent.frame import Act, Role, Span
+from supportbot.agent.frame import ITEMS, Act, Role, Span
 from supportbot.agent.merging import ITEM_VALUES
 from supportbot.agent.records import Question, Turn
 from supportbot.agent.shop import LineBrief, OrderBrief
 from supportbot.resolving import goods, variants
 from supportbot.resolving.numbers import count_in
-from supportbot.resolving.orders import lines_named
+from supportbot.resolving.orders import holding, lines_named
 
 
 class Unsettled(Exception):
@@ -31,29 +32,47 @@ class Items:
 
     @property
     def lines(self) -> list[LineBrief]:
-        return [line for line in self.order.lines if line not in self.spared]
+        """Without what is to be left alone."""
+        kept = {line.name: line.quantity for line in self.spared}
+        lines = (replace(line, quantity=line.quantity - kept.get(line.name, 0)) for line in self.order.lines)
+        return [line for line in lines if line.quantity > 0]
+
+    def named(self, text: str) -> list[LineBrief]:
+        names = {line.name for _, line in lines_named(text, [self.order], self.turn, is_among=True)}
+        return [line for line in self.lines if line.name in names]
 
     def groups(self) -> list[Act]:
         """An act for each goods named, with the counts and variants that go with it."""
-        groups = [list[Span]()]
-        spans = [span for span in self.act.spans if span.role in (Role.GOODS, *ITEM_VALUES)]
-        for at, span in enumerate(spans):
-            leads = span.role == Role.COUNT and [each.role for each in spans[at + 1 : at + 2]] == [Role.GOODS]
-            if (leads or span.role == Role.GOODS) and any(each.role == Role.GOODS for each in groups[-1]):
-                named = next(each.text for each in groups[-1] if each.role == Role.GOODS)
-                if not self.is_same_goods(named, spans[at + leads].text):
-                    groups.append([])
-            groups[-1].append(span)
-        return [Act(name=self.act.name, spans=group) for group in groups]
+        groups: list[Act] = []
+        for group in by_goods(self.act):
+            twin = next((each for each in groups[-1:] if self.is_same_goods(each, group)), None)
+            if twin:
+                twin.spans += group.spans
+            else:
+                groups.append(group)
+        return groups
 
-    def is_same_goods(self, first: str, second: str) -> bool:
-        found = [lines_named(text, [self.order], self.turn, is_among=True) for text in (first, second)]
-        return first == second or (bool(found[0]) and found[0] == found[1])
+    def is_same_goods(self, first: Act, second: Act) -> bool:
+        telling = (Role.OLD,) if self.act.name == "swap" else (Role.OLD, Role.VARIANT)
+        one, other = first.texts(Role.GOODS)[0], second.texts(Role.GOODS)[0]
+        is_alike = one == other or [] != self.named(one) == self.named(other)
+        return is_alike and not (first.has(*telling) and second.has(*telling))
+
+    def about(self, group: Act) -> Act:
+        """The request with this group last, which is where an answer's spans are added."""
+        groups = [*(each for each in self.groups() if each != group), group]
+        order = {Role.COUNT: 0, Role.GOODS: 1}
+        spans = (span for each in groups for span in sorted(each.spans, key=lambda span: order.get(span.role, 2)))
+        return self.act.replacing([Role.GOODS, *ITEM_VALUES], *spans) if group in self.groups() else self.act
 
     def line(self, group: Act) -> LineBrief:
         lines, named = self.lines, group.texts(Role.GOODS)
-        if named and len(self.order.lines) > 1:
-            lines = [line for _, line in lines_named(named[0], [self.order], self.turn, is_among=True) if line in lines]
+        # An order's only line is the one if they have just picked that order, or the name may be a word of a story.
+        is_surely_goods = any(
+            span.role == Role.GOODS and span.chance >= thresholds.SECOND_GOODS for span in group.spans
+        )
+        if named and (len(self.order.lines) > 1 or (is_surely_goods and self.turn.state.asked != "order")):
+            lines = self.named(named[0])
         has_variant = group.texts(Role.OLD) or (group.texts(Role.VARIANT) if self.act.name != "swap" else [])
         narrowings = [
             lambda line: has_variant and variants.choices_in(has_variant[0], [line.variant], self.turn.likeness),
@@ -71,21 +90,21 @@ class Items:
             lines = [line for line in lines if len(lines) > 1 and suits(line)] or lines
         if len(lines) == 1:
             return lines[0]
-        base = self.act.but(
-            spans=[span for span in self.act.spans if span not in group.spans or span.role != Role.GOODS]
-        )
-        options = [
-            (
-                line.name,
-                base.replacing(
-                    [Role.OLD], Span(role=Role.GOODS, text=line.product), Span(role=Role.OLD, text=line.variant)
-                ),
-            )
-            for line in (lines or self.lines)[: thresholds.MAX_CHOICES]
-        ]
-        if self.act.name != "swap":
+        raise self.which_item(group, lines, "" if lines or not named else named[0])
+
+    def which_item(self, group: Act, lines: Sequence[LineBrief], unmatched: str) -> Unsettled:
+        act = self.about(group).but(spared=[] if unmatched else self.act.spared)
+        base = act.but(spans=[span for span in act.spans if span not in group.spans or span.role != Role.OLD])
+
+        def with_line(line: LineBrief) -> Act:
+            spans = [Span(role=Role.GOODS, text=line.product), Span(role=Role.OLD, text=line.variant)]
+            at = max((at for at, span in enumerate(base.spans) if span.role == Role.GOODS), default=len(base.spans))
+            return base.but(spans=[*base.spans[:at], *spans, *base.spans[at + 1 :]])
+
+        options = [(line.name, with_line(line)) for line in (lines or self.lines)[: thresholds.MAX_CHOICES]]
+        if self.act.name not in ("swap", "add"):
             options.append(("", base.replacing([Role.GOODS, *ITEM_VALUES], Span(role=Role.ALL, text=""))))
-        raise Unsettled(Question(self.act, self.tool, "item", options, "" if lines else named[0]))
+        return Unsettled(Question(act.but(args=act.args | {"is_part": True}), self.tool, "item", options, unmatched))
 
     def taken(self) -> list[LineBrief]:
         """What is cancelled or sent back. Only words for the whole order, or none at all, mean all of it."""
@@ -93,7 +112,11 @@ class Items:
         is_part = act.has(Role.GOODS, *ITEM_VALUES) or (
             act.name != "cancel" and not act.has(Role.CODE, Role.ORDER, Role.ALL, Role.OTHER) and not self.spared
         )
-        if not (is_part or (act.name == "fault" and not act.has(Role.ALL))) or not self.order.lines:
+        is_part |= (act.name == "fault" or bool(act.args.get("is_part"))) and not act.has(Role.ALL)
+        kept = [span.text for span in act.spared if span.role == Role.GOODS]
+        if self.order.lines and not is_part and (strangers := [text for text in kept if not holding(text, self.turn)]):
+            raise self.which_item(Act(name=act.name), [], strangers[0])  # the exception may be any of its lines
+        if not (is_part and self.order.lines):
             return self.lines
         taken = []
         for group in self.groups():
@@ -101,11 +124,13 @@ class Items:
                 act.has(Role.ALL)
                 and group.has(Role.GOODS)
                 and not group.has(*ITEM_VALUES)
-                and (every := lines_named(group.texts(Role.GOODS)[0], [self.order], self.turn))
+                and (every := self.named(group.texts(Role.GOODS)[0]))
             ):
-                taken += [line for _, line in every if line in self.lines]
+                taken += every
                 continue
             line, total = self.line(group), number(group, Role.TOTAL)
+            if act.name == "cancel" and total and total >= line.quantity and not self.spared:  # so nothing would go
+                raise Unsettled(Question(self.about(group), self.tool, "quantity", about=line.name))
             quantity = (
                 line.quantity - total
                 if total and total < line.quantity and act.name == "cancel"
@@ -128,7 +153,7 @@ class Items:
             count = number(group, Role.COUNT) or line.quantity
             if (
                 not changes_variant
-                and self.tool == "change_items"
+                and self.tool == ITEMS
                 and total is None
                 and count != line.quantity
                 and count > line.quantity
@@ -137,25 +162,16 @@ class Items:
             variant = line.variant
             if changes_variant or (total is None and not self.act.args.get("same")):
                 variant = self.variant(group, product, line.variant if product == line.product else None)
-            count = (
-                line.quantity
-                if total is not None and self.tool == "change_items"
-                else min(total or count, line.quantity)
-            )
-            if self.tool == "change_items" and (product, variant, total or count) == (
+            count = line.quantity if total is not None and self.tool == ITEMS else min(total or count, line.quantity)
+            if self.tool == ITEMS and (product, variant, total or count) == (
                 line.product,
                 line.variant,
                 count,
             ):
+                act = self.about(group)
+                options = self.variant_options(act, product, line.variant) if changes_variant else []
                 asks = "variant" if changes_variant else "quantity"
-                raise Unsettled(
-                    Question(
-                        self.act,
-                        self.tool,
-                        asks,
-                        self.variant_options(product, line.variant) if changes_variant else (),
-                    )
-                )
+                raise Unsettled(Question(act, self.tool, asks, options, about=line.name))
             yield (
                 LineBrief(line.product, line.variant, count),
                 LineBrief(product, variant, count if total is None else total),
@@ -170,6 +186,12 @@ class Items:
         ]
         for group in [group for group, held in zip(groups, is_held, strict=True) if not held] or groups[:1]:
             named = group.texts(Role.GOODS, Role.INSTEAD)
+            if not (named or group.has(Role.VARIANT)) and self.act.has(
+                Role.ORDER
+            ):  # what goes into it was not made out
+                products = dict.fromkeys(line.product for line in self.lines)
+                options = [(name, self.act.replacing([], Span(role=Role.GOODS, text=name))) for name in products]
+                raise Unsettled(Question(self.act, self.tool, "product", options[: thresholds.MAX_CHOICES]))
             product = self.product(named[0]) if named else self.line(group).product
             held = [line for line in self.order.lines if line.product == product]
             current = held[0].variant if len(held) == 1 else None
@@ -180,7 +202,9 @@ class Items:
             )
             so_far, total = sum(line.quantity for line in held if line.variant == variant), number(group, Role.TOTAL)
             yield LineBrief(
-                product, variant, total - so_far if total and total > so_far else number(group, Role.COUNT) or 1
+                product,
+                variant,
+                total - so_far if total and total > so_far else number(group, Role.COUNT, Role.TOTAL) or 1,
             )
 
     def product(self, text: str, replaced: LineBrief | None = None) -> str:
@@ -222,22 +246,40 @@ class Items:
         found = self.fitting(group, product, current) if named else list(listed)
         if found and len(found) == 1:
             return found[0]
-        base = self.act if found else self.act.replacing([Role.VARIANT, Role.BIGGER, Role.SMALLER])
-        options = self.variant_options(product, current if self.tool == "change_items" else None, found)
-        raise Unsettled(Question(base, self.tool, "variant", options, "" if found or not named else " ".join(named)))
+        act = self.about(group) if found else with_variant(self.about(group), None)
+        options = self.variant_options(act, product, current if self.tool == ITEMS else None, found)
+        unmatched = "" if found or not named else " ".join(named)
+        raise Unsettled(Question(act, self.tool, "variant", options, unmatched, about=product))
 
     def variant_options(
-        self, product: str, current: str | None, among: Sequence[str] | None = None
+        self, act: Act, product: str, current: str | None, among: Sequence[str] | None = None
     ) -> list[tuple[str, Act]]:
         listed = self.turn.shop.variants(product)
-        names = [name for name in among or listed if listed[name] and name and name != current][
-            : thresholds.MAX_CHOICES
-        ]
-        return [(name, with_variant(self.act, name)) for name in names]
+        names = [name for name in among or listed if listed[name] and name and name != current]
+        return [(name, with_variant(act, name)) for name in names[: thresholds.MAX_CHOICES]]
 
 
-def with_variant(act: Act, name: str) -> Act:
-    return act.replacing([Role.VARIANT, Role.BIGGER, Role.SMALLER], Span(role=Role.VARIANT, text=name))
+def by_goods(act: Act) -> list[Act]:
+    """Values stand before their goods or after them: "two black caps", "mũ đen 2 cái". The outermost show which."""
+    spans = [span for span in act.spans if span.role in (Role.GOODS, *ITEM_VALUES)]
+    places = [at for at, span in enumerate(spans) if span.role == Role.GOODS]
+    if len(places) < 2:
+        return [Act(name=act.name, spans=spans)]
+    before, after = {span.role for span in spans[: places[0]]}, {span.role for span in spans[places[-1] :]}
+    leading = before | ({Role.COUNT} - after)
+    groups = [Act(name=act.name) for _ in places]
+    for at, span in enumerate(spans):
+        owner = bisect_left(places, at) if span.role in leading else bisect_right(places, at) - 1
+        groups[min(max(owner, 0), len(places) - 1)].spans.append(span)
+    return groups
+
+
+def with_variant(act: Act, name: str | None) -> Act:
+    """For the goods named last."""
+    places = [at for at, span in enumerate(act.spans) if span.role == Role.GOODS]
+    start = places[-1] if len(places) > 1 else 0
+    own = [span for span in act.spans[start:] if span.role not in (Role.VARIANT, Role.BIGGER, Role.SMALLER)]
+    return act.but(spans=[*act.spans[:start], *own, *([Span(role=Role.VARIANT, text=name)] if name else [])])
 
 
 def number(act: Act, *roles: Role) -> int | None:

@@ -1,14 +1,15 @@
 """Which of their orders a customer means. Nothing else decides that."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 from supportbot.agent.frame import DESCRIPTIONS, PLACES_IN_LIST, Act, Role, Span
 from supportbot.agent.records import Turn
 from supportbot.agent.shop import LineBrief, OrderBrief
 from supportbot.agent.tool import Fit
 from supportbot.resolving import goods
-from supportbot.resolving.numbers import days_ago
+from supportbot.resolving.numbers import count_in, days_ago
+from supportbot.resolving.variants import choices_in
 
 Rank = Callable[[OrderBrief], int]  # how well an order suits the request; a `Fit`, or higher
 STATUSES = {
@@ -87,16 +88,30 @@ def spared_by(act: Act, turn: Turn, rank: Rank) -> tuple[dict[str, list[LineBrie
     for span in act.spared:
         if span.role == Role.CODE:
             spared[span.text] = []
+            unmatched += [span.text] * (turn.shop.order(span.text) is None)
         elif span.role in (Role.GOODS, Role.ORDER):
             found = lines_named(span.text, turn.shop.orders, turn)
             unmatched += [span.text] * (not found)
-            for order, line in found:
+            for order, line in kept_of(found, act, turn):
                 lines = [*spared.get(order.code, []), line]
                 spared[order.code] = [] if span.role == Role.ORDER or set(lines) >= set(order.lines) else lines
-    if not (spared or unmatched) and any(span.role in DESCRIPTIONS for span in act.spared):
+    if not (spared or unmatched) and (words := [span.text for span in act.spared if span.role in DESCRIPTIONS]):
         found_orders = narrowed(act.spared, list(turn.shop.orders), turn, rank)
         spared = {order.code: [] for order in found_orders if len(found_orders) < len(turn.shop.orders)}
+        unmatched = words[:1] * (len(found_orders) == len(turn.shop.orders) > 1)
     return spared, unmatched
+
+
+def kept_of(found: list[tuple[OrderBrief, LineBrief]], act: Act, turn: Turn) -> list[tuple[OrderBrief, LineBrief]]:
+    """Where only some goods are to be left alone, a variant or a number beside them says which and how many."""
+    if sum(span.role == Role.GOODS for span in act.spared) != 1:
+        return found
+    for span in act.spared:
+        if span.role in (Role.OLD, Role.VARIANT):
+            found = [pair for pair in found if choices_in(span.text, [pair[1].variant], turn.likeness)] or found
+        elif span.role in (Role.COUNT, Role.TOTAL) and (count := count_in(span.text)):
+            found = [(order, replace(line, quantity=min(count, line.quantity))) for order, line in found]
+    return found
 
 
 def meant_by(act: Act, turn: Turn, rank: Rank, *, by_goods: bool = True) -> Meant:
@@ -114,6 +129,8 @@ def meant_by(act: Act, turn: Turn, rank: Rank, *, by_goods: bool = True) -> Mean
             names = []  # what their orders hold is unknown, or not theirs to see
         if not (turn.is_change(act.name) and act.has(Role.CODE) and len(names) == 1 and not act.has(Role.ALL)):
             by_names(names, act, turn, rank, found)
+        elif (named := holding(names[0], turn)) and found.sure and not any(order in named for order in found.sure):
+            found = Meant(either=[*found.sure, *named])  # the code and the name are of two orders
         if not (names or act.has(Role.CODE)):
             found = by_description(act, spared, turn, rank)
     found.sure = [order for order in unique(found.sure) if spared.get(order.code) != []]
@@ -121,7 +138,9 @@ def meant_by(act: Act, turn: Turn, rank: Rank, *, by_goods: bool = True) -> Mean
     found.strange = [code for code in found.strange if code not in spared]
     if len(found.either) == 1 and spared and not found.sure:
         found.sure, found.either = found.either, []
-    if strangers and not act.has(Role.CODE, Role.GOODS, Role.ORDER):  # what was to be left alone may be in any of them
+    if strangers and not (
+        act.order or act.has(Role.CODE, Role.GOODS, Role.ORDER)
+    ):  # what was to be left alone may be in any of them
         return Meant(either=unique([*found.sure, *found.either]), unmatched=strangers)
     return found
 
@@ -157,6 +176,8 @@ def by_description(act: Act, spared: dict[str, list[LineBrief]], turn: Turn, ran
     if act.has(Role.OTHER) and not spared:
         others = [order for order in orders if order.code != state.focus]
         orders = [order for order in others if order.code in state.listed and rank(order) >= Fit.GOOD] or others
+        if state.task and state.task.has(Role.ALL) and all(rank(order) < Fit.GOOD for order in orders):
+            orders = [order for order in turn.shop.orders if order.code == state.focus]  # it is on the card already
     fitting = narrowed(act.spans, orders, turn, rank)
     if orders and not fitting:
         return Meant(unmatched=act.texts(*DESCRIPTIONS)[:1])

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 
+from supportbot.agent import thresholds
 from supportbot.agent.frame import LOOKUP, POINTERS, REQUEST_KINDS, STAFF, Act, Role
 from supportbot.agent.records import Gap, Resolved, Turn
 from supportbot.agent.shop import OrderBrief
@@ -28,7 +29,7 @@ LIKELY: dict[str, list[tuple[str, ...]]] = {
 }
 LOOKS_FIRST = ("hurry", "redeliver", "missing")  # where the parcel is, is half of the answer
 # The tools whose requests each kind of "leave it as it is" takes back.
-KEPT = {"order": ("cancel_order", "change_items"), "address": ("change_address",), "goods": ("request_return",)}
+UNDONE = {"order": ("cancel_order", "change_items"), "address": ("change_address",), "goods": ("request_return",)}
 
 
 def rank_for(act: Act) -> Rank:
@@ -81,13 +82,14 @@ def withdrawal(act: Act, turn: Turn) -> Iterator[Resolved]:
         waiting = [
             each
             for each in waiting
-            if each.tool in KEPT.get(act.kind, ()) or (each.tool in KEPT["goods"] and act.has(Role.GOODS))
+            if each.tool in UNDONE.get(act.kind, ()) or (each.tool in UNDONE["goods"] and act.has(Role.GOODS))
         ]
     if not waiting or WITHDRAW not in turn.tools:
         return
     codes = {each.code for each in waiting}
     meant = meant_by(act, turn, lambda order: Fit.GOOD if order.code in codes else Fit.NONE)
-    if (act.order or act.has(*POINTERS)) and (meant.sure or meant.either or meant.strange or act.name == "keep"):
+    is_elsewhere = act.name == "keep" and turn.state.focus not in codes
+    if (act.order or act.has(*POINTERS)) and (meant.sure or meant.either or meant.strange or is_elsewhere):
         waiting = [each for each in waiting if each.code in [order.code for order in (*meant.sure, *meant.either)]]
     # One that changes something is the likelier, and of several the one just spoken of.
     waiting = [each for each in waiting if each.tool != STAFF] or waiting
@@ -95,7 +97,7 @@ def withdrawal(act: Act, turn: Turn) -> Iterator[Resolved]:
     by_goods = [
         each for text in act.texts(Role.GOODS) for each in goods.best(text, named, turn.likeness, is_among=True)
     ]
-    waiting = by_goods or [each for each in waiting if each.tool in KEPT.get(act.kind, ())] or waiting
+    waiting = by_goods or [each for each in waiting if each.tool in UNDONE.get(act.kind, ())] or waiting
     waiting = [each for each in waiting if each.code == turn.state.focus] or waiting
     orders = [order for order in turn.shop.orders if order.code in {each.code for each in waiting}]
     act = act.but(name="withdraw")
@@ -112,6 +114,8 @@ def progress(act: Act, turn: Turn) -> Iterator[Resolved]:
         return
     if not requests:
         yield from [Gap("")] * (not turn.state.focus and not turn.shop.is_guest)
+    elif codes := [each.code for each in requests if each.code and each.is_open][: thresholds.MAX_OPTIONS]:
+        yield from (call_for(act, LOOKUP, turn, code, about="requests") for code in codes)
     elif requests[0].code or turn.state.focus:
         yield call_for(act, LOOKUP, turn, requests[0].code or turn.state.focus, about="requests")
     elif requests[0].is_open and STAFF in turn.tools:

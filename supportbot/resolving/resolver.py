@@ -7,13 +7,17 @@ from supportbot.agent.records import Gap, Ready, Resolved, Turn
 from supportbot.agent.shop import OrderBrief
 from supportbot.agent.tool import Fit
 from supportbot.resolving import changes, requests
-from supportbot.resolving.calls import call_for, completed
+from supportbot.resolving.calls import call_for, completed, with_own_arguments
 from supportbot.resolving.numbers import LEAST_AMOUNT, amount_in
 from supportbot.resolving.orders import Meant, meant_by, top
 from supportbot.resolving.places import destination
 
 
 def resolve(act: Act, turn: Turn) -> Sequence[Resolved]:
+    return [with_own_arguments(part, turn) if isinstance(part, Ready) else part for part in parts_of(act, turn)]
+
+
+def parts_of(act: Act, turn: Turn) -> Sequence[Resolved]:
     tool = tool_of(act.name)
     if act.name in ("keep", "withdraw"):
         return list(requests.withdrawal(act, turn)) or list(lookup(act.but(name="track"), turn))
@@ -57,10 +61,12 @@ def lookup(act: Act, turn: Turn) -> Iterator[Resolved]:
         ready = call_for(act, tool, turn, code, about=about)
         yield completed(ready, turn) if code else ready
     if act.name == "late" and tool == LOOKUP and STAFF in turn.tools:
-        for order in (order for order in orders if order.is_held_up):
-            yield call_for(
-                act.but(name="hurry", order=order.code), STAFF, turn, order.code, kind="delivery", message=act.words
-            )
+        # Whoever still waits for an order that is marked as delivered has not had it.
+        is_named = act.has(Role.CODE, Role.GOODS, Role.ORDER) and not meant.unmatched
+        for order in orders:
+            if order.is_held_up or (is_named and order.status == "delivered" and order in meant.sure):
+                chase = act.but(name="hurry", order=order.code)
+                yield call_for(chase, STAFF, turn, order.code, kind="delivery", message=act.words)
 
 
 def fee(act: Act, turn: Turn) -> Ready:

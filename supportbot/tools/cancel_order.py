@@ -20,6 +20,7 @@ class CancelOrder(OrderChange[OrderArguments]):
     questions = {
         "madon": gettext_lazy("Which order would you like to cancel?"),
         "item": gettext_lazy("Which item would you like to take out?"),
+        "quantity": gettext_lazy("How many would you like in all?"),
     }
 
     def change(self, order: Order, args: OrderArguments, authority: changes.Authority) -> changes.Effect:

@@ -77,9 +77,12 @@ def needs_local_model(mode: str = "", tools: Toolbox | None = None) -> bool:
     mode = mode or config.planner
     if config.model_url or config.replies == "model" or mode != "auto":
         return not config.model_url and (mode == "model" or config.replies == "model")
-    own = {name: tool for name, tool in (tools or shop_tools()).items() if name not in TOOLS.values()}
+    own = {name: tool for name, tool in (tools or shop_tools()).items() if type(tool).__module__ not in BUILT_IN}
     return "model" in config.model_fields_set or any(
         not all(argument.source for argument in tool.spec.arguments)
-        or not any(path for folder in phrase_folders({name: tool}) for path in folder.glob(f"{name}.*.txt"))
+        or (
+            name not in TOOLS.values()
+            and not any(path for folder in phrase_folders({name: tool}) for path in folder.glob(f"{name}.*.txt"))
+        )
         for name, tool in own.items()
     )

@@ -6,8 +6,8 @@ from dataclasses import replace
 from django.db import transaction
 
 from orders.models import Customer
-from supportbot.agent.deciding import is_sure
 from supportbot.agent.frame import UNSURE, intent_of
+from supportbot.agent.sureness import is_sure
 from supportbot.chat import loading
 from supportbot.chat.answering import Situation, new_turn
 from supportbot.chat.models import Lesson, Message

@@ -9,6 +9,7 @@ from typing import Self
 from supportbot.agent import thresholds
 from supportbot.agent.frame import (
     LOOKUP,
+    ON_GOODS,
     OTHER,
     OUT_OF_SCOPE,
     POLICIES,
@@ -36,6 +37,7 @@ from supportbot.resolving.orders import holding
 
 NUMBERED = (Role.ADDRESS, Role.PHONE, Role.AMOUNT, Role.UNDER, Role.VARIANT, Role.WEIGHT)  # no code lies in these
 NAMING = (Role.GOODS, Role.ORDER)
+ASIDE = (*SMALL_TALK, "yes", "no", "never_mind")  # these complete nothing
 CARDS = {"cancel": "cancel", "address": "address", "recipient": "recipient", "swap": "items", "add": "items"}
 # Mistaking one of a family for another does no harm, so their chances count together.
 FAMILIES = {
@@ -64,10 +66,12 @@ class FastPlanner:
 
     def plan(self, turn: Turn) -> Plan:
         plan = self.plan_alone(turn)
-        if turn.state.unread and not (turn.state.task or plan.is_taught or any(stands_alone(act) for act in plan.acts)):
-            together = self.plan_alone(replace(turn, text=f"{turn.state.unread}\n{turn.text}"))
-            return together if all(map(stands_alone, together.acts[-1:])) and together.acts[-1].name in TOOLS else plan
-        return plan
+        if not turn.state.unread or turn.state.task or plan.is_taught or any(map(stands_alone, plan.acts)):
+            return plan
+        together = self.plan_alone(replace(turn, text=f"{turn.state.unread}\n{turn.text}"))
+        last = together.acts[-1]
+        is_news = last.name in TOOLS and not (turn.state.last and tool_of(last.name) == LOOKUP)
+        return together if is_news and stands_alone(last) and plan.acts[0].name not in ASIDE else plan
 
     def plan_alone(self, turn: Turn) -> Plan:
         reading = self.read(turn)
@@ -76,10 +80,10 @@ class FastPlanner:
         parts = [acts_in(part, spans, turn)[0] for part in reading.parts]
         acts = [each for act in without_false_cuts(parts, options[0]) for each in by_destination(act)]
         if taught := self.lessons.applied(reading, options[0]):
-            return Plan([taught], options=[taught, *options], is_taught=True)
+            return Plan(overruled(acts, taught), options=[taught, *options], is_taught=True)
         if own := self.own_tools.read(reading, options[0]):
             options = sorted([own, *options], key=lambda act: -act.chance)
-            acts = [own] if own.chance >= thresholds.SURE_OF_CHANGE else acts
+            acts = overruled(acts, own) if own.chance >= thresholds.SURE_OF_CHANGE else acts
         return Plan([self.with_shops_terms(act, turn) for act in acts], options=options)
 
     def read(self, turn: Turn) -> Reading:
@@ -114,6 +118,14 @@ class FastPlanner:
         if is_unclaimed and POLICIES in turn.tools and self.policies.has_plain_answer(act.words, turn.shop.policies):
             return act.but(name="policy", chance=1)
         return act
+
+
+def overruled(acts: list[Act], whole: Act) -> list[Act]:
+    """Another reading of the whole turn replaces the heads', but not what they found beside it or to leave alone."""
+    if len(acts) > 1 and any(tool_of(act.name) == tool_of(whole.name) for act in acts):
+        return [act.but(chance=1) if tool_of(act.name) == tool_of(whole.name) else act for act in acts]
+    kept = [act for act in acts if act.name == "keep" and act.spans and len(acts) > 1]
+    return [whole.but(spans=[span for span in whole.spans if all(span not in act.spans for act in kept)]), *kept]
 
 
 def stands_alone(act: Act) -> bool:
@@ -191,7 +203,7 @@ def acts_in(stretch: Stretch, spans: Sequence[tuple[int, Span]], turn: Turn) -> 
             name = name if is_delivery else "track"
         kinds = stretch.kinds(name)
         chance: float = sum(stretch.acts[each] for each in names)
-        if has_contact and name in ("cancel", "swap", "add") and chance < thresholds.BEYOND_DOUBT:
+        if has_contact and name in ON_GOODS and chance < thresholds.BEYOND_DOUBT:
             chance /= 2
         words = turn.text[stretch.start : stretch.end].strip()
         acts.append(
