@@ -10,7 +10,7 @@ from supportbot.planners.cores import on_all_cores
 from supportbot.planners.fast import shipped
 from supportbot.planners.fast.encoder import TYPICAL_TEXT, Encoder, meaning
 from supportbot.planners.fast.words import Splitter
-from training import corpus, fitting, lexicon, naming
+from training import corpus, fitting, gisting, lexicon, naming
 from training.composing import Composer
 
 MEMBERS = 2  # sets of heads, whose votes are averaged
@@ -40,13 +40,20 @@ def main() -> None:
     splitter, composer = Splitter(tables), Composer(dialogues, phrases, goods, variants)
     turns = [turn for turn in composer.turns() if turn.text.strip()]
     words = [splitter.split(turn.text) for turn in turns]
-    vectors = encoded([[word.spelled for word in each] for each in words], encoder)
+    spelled = [[word.spelled for word in each] for each in words]
+    vectors = encoded(spelled, encoder)
     examples = [
         fitting.row_of(turn, own, rows, composer.vocabulary(turn), composer.cue(turn))
         for turn, own, rows in zip(turns, words, vectors, strict=True)
     ]
     named = {act for row in examples for acts in row.acts for act in acts}
     labels = sorted(named - {label.partition(".")[0] for label in named if "." in label})
+    places = {turn: at for at, turn in enumerate(turns)}
+    plain = [places[line] for line in (*dialogues, *phrases) if line.state == "any" and len(line.parts) == 1]
+    gist = gisting.fit(
+        [spelled[at] for at in plain], [vectors[at] for at in plain], [turns[at].parts[0].acts for at in plain], labels
+    )
+    shipped.save_tensors("gist", gist)
     members = on_all_cores(lambda seed: fitting.fit(examples, labels, seed), range(MEMBERS))
 
     for number, member in enumerate(members):

@@ -92,6 +92,10 @@ def batch_of(rows: Sequence[Row], accepted: dict[tuple[str, ...], torch.Tensor])
     )
 
 
+def accepting(acts: Sequence[str], labels: Sequence[str]) -> torch.Tensor:
+    return torch.tensor([label in acts or label.partition(".")[0] in acts for label in labels])
+
+
 def loss_of(heads: Heads, batch: Batch, same_act: torch.Tensor) -> torch.Tensor:
     batch.inputs.vectors *= torch.rand(*batch.roles.shape, 1) > BLIND
     # Some words also lose their terms, as goods and names never seen will have.
@@ -121,10 +125,7 @@ def fit(rows: Sequence[Row], labels: Sequence[str], seed: int) -> dict[str, torc
     shuffler, heads = random.Random(seed), Heads(len(labels))
     names = [label.partition(".")[0] for label in labels]
     same_act = torch.tensor([[first == second for second in names] for first in names]).float()
-    accepted = {
-        acts: torch.tensor([label in acts or name in acts for label, name in zip(labels, names, strict=True)])
-        for acts in {acts for row in rows for acts in row.acts}
-    }
+    accepted = {acts: accepting(acts, labels) for acts in {acts for row in rows for acts in row.acts}}
     by_length = defaultdict(list)
     for row in rows:
         by_length[len(row.roles)].append(row)

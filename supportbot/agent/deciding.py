@@ -4,6 +4,7 @@ from collections.abc import Callable, Sequence
 
 from supportbot.agent import thresholds
 from supportbot.agent.frame import (
+    HOLDING_BACK,
     KEPT,
     LOOKUP,
     ON_GOODS,
@@ -16,6 +17,7 @@ from supportbot.agent.frame import (
     STAFF,
     SUPPLYING,
     Act,
+    Note,
     Role,
     Span,
     tool_of,
@@ -29,12 +31,14 @@ from supportbot.agent.merging import (
     separated,
     sharing_pointers,
     sparing,
+    untangled,
 )
 from supportbot.agent.records import Answer, Remark, Turn
 from supportbot.agent.sureness import is_sure
 
 ADJUSTING = {"address", "recipient", "swap", "add"}  # a customer may well want several of these at once
 VALUES = (Role.ADDRESS, Role.NAME, Role.PHONE, *ITEM_VALUES)
+PART_OF_ADDRESS = 4  # words
 CONTACT = (Role.ADDRESS, Role.NAME, Role.PHONE)
 USES = {
     "address": CONTACT,
@@ -110,7 +114,8 @@ class Dialogue:
             or (task.name, act.name) == ("fault", "cancel")
         )
         if task is self.waiting:
-            is_answer = self.asked in ("order", "phone") and act.name == "track" and "?" not in act.words
+            is_proof = act.name == "recipient" and self.turn.shop.is_guest and act.chance < thresholds.BEYOND_DOUBT
+            is_answer = self.asked in ("order", "phone") and (act.name == "track" or is_proof) and "?" not in act.words
             is_reason = (
                 self.asked == "reason" and act.name in ("angry", "short", "late", "track") and "?" not in act.words
             )
@@ -127,12 +132,12 @@ class Dialogue:
         if task is not self.waiting:
             self.tasks[self.tasks.index(task)] = updated
             return
-        is_fruitless = not (act.args or [span for span in act.spans if span.role != Role.OLD])
+        is_fruitless = not (act.args or act.notes or [span for span in act.spans if span.role != Role.OLD])
         if self.turn.card and act.name in (task.name, "correct") and is_fruitless:
             updated = updated.replacing(VALUES)  # something on the card is wrong, and we cannot tell what: ask afresh
         is_partial = self.turn.card and task.name == "cancel" and self.turn.card.tool != tool_of("cancel")
         if is_partial and act.name == "cancel" and all(span.role == Role.ALL for span in act.spans):
-            updated = task.replacing([Role.GOODS, *ITEM_VALUES], *act.spans).but(args={"is_part": not act.spans})
+            updated = task.replacing([Role.GOODS, *ITEM_VALUES], *act.spans).noting(Note.MAY_BE_PART)
         is_second = act.name == task.name and act.has(*POINTERS) and act.texts(*VALUES) not in ([], task.texts(*VALUES))
         if self.turn.card and tool_of(act.name) == RETURNS and names_other_goods(act, task):
             is_second, updated = True, act
@@ -175,10 +180,10 @@ class Dialogue:
                 self.request(change)
             else:  # nobody asked for it, so it gets a button and no card
                 self.answer.remark = Remark.UNSURE
-                self.answer.options.append(change)
+                self.answer.options += [change, *[act.but(name="fee")] * act.has(Role.ADDRESS)]
         elif act.has(Role.REASON) and not self.state.last:
             self.request(act.but(name="fault"))
-        elif act.has(*POINTERS, Role.PHONE):
+        elif act.has(*{*POINTERS, Role.PHONE} - (set() if self.state.focus else {Role.OTHER})):
             self.request(act.but(name="track"))
         elif self.state.last:
             self.remark(act.but(name="ack"))
@@ -210,13 +215,14 @@ class Dialogue:
         if task and act.has(Role.VARIANT) and task.name in SENDING_BACK:  # "still in black"
             return self.add_to(task, act.replacing(POINTERS).but(name="inform"))
         if task and task.name == "swap" and self.asked == "variant" and task.has(Role.REASON) and act.kind != "goods":
-            return self.add_to(task, act.but(name="inform", words="", args={"same": True}))
+            return self.add_to(task, act.but(name="inform", words="").noting(Note.SAME_AGAIN))
         leaves_some = task and task.name == "cancel" and task.has(Role.GOODS) and act.has(Role.COUNT, Role.TOTAL)
         if act.has(*POINTERS) or leaves_some or not (task and self.turn.is_change(task.name)):
             return self.kept.append(act)
         starts_message = f"\n{act.words}" in f"\n{self.turn.text}"
         is_elsewhere = act.kind == "address" and task.name != "address"
-        means_the_rest = task.has(Role.ADDRESS) and not starts_message  # "the street is right"
+        is_one_part = task.has(Role.OLD) or 0 < len(" ".join(task.texts(Role.ADDRESS)).split()) <= PART_OF_ADDRESS
+        means_the_rest = task.name == "address" and is_one_part and not starts_message  # "the street is right"
         if (task.name in KEPT.get(act.kind, ()) and not means_the_rest) or (
             starts_message and not is_elsewhere and task is self.waiting
         ):
@@ -256,7 +262,10 @@ class Dialogue:
             self.give_up(act)
 
     def accept(self, act: Act) -> None:
-        if self.turn.card and not (self.state.offer and act.name == "yes"):
+        rivals = (each for each in self.answer.plan.options if each.name in HOLDING_BACK)
+        if self.turn.card and any(each.chance >= thresholds.MAY_BE_UNWANTED for each in rivals):
+            self.give_up(act)
+        elif self.turn.card and not (self.state.offer and act.name == "yes"):
             self.answer.remark = Remark.YES  # text never confirms
         elif self.state.offer and len(self.acts) == 1:
             self.tasks.append(self.state.offer)
@@ -273,7 +282,7 @@ class Dialogue:
         elif last and self.state.after == "staff":
             self.tasks.append(last.but(words=act.words))
         elif self.state.after or self.waiting:
-            self.request(act.but(name="hurry" if self.state.after == "track" else "person"))
+            self.request(act.but(name=self.chasing if self.state.after == "track" else "person"))
         else:
             self.unsure()
 
@@ -281,7 +290,12 @@ class Dialogue:
         """After the status, a grumble presses the point. So does what only may be the same question again."""
         is_grumble = act.name == "late" or (self.state.after == "track" and act.chance < thresholds.SURE_OF_CHANGE)
         is_pressing = is_grumble and self.state.after in ("track", "staff") and not act.has(*POINTERS)
-        self.request(act.but(name="hurry") if is_pressing else act)
+        self.request(act.but(name=self.chasing) if is_pressing else act)
+
+    @property
+    def chasing(self) -> str:
+        focus = self.turn.shop.order(self.state.focus)
+        return "missing" if focus and focus.status == "delivered" else "hurry"
 
     def tell(self, act: Act) -> None:
         """A story, or something that the bot has no tool for."""
@@ -348,6 +362,7 @@ class Dialogue:
         self.answer.kept = self.kept
         if self.waiting and self.turn.is_change(self.waiting.name) and any(act.spans for act in self.kept):
             self.add_to(self.waiting, Act(name="inform"))
+        self.tasks = [untangled(task, self.kept, self.state.focus) for task in self.tasks]
         tasks = [sparing(task, self.kept) if self.turn.is_change(task.name) else task for task in self.tasks]
         if self.answer.remark == Remark.UNSURE and not tasks:
             self.answer.options += [
@@ -357,7 +372,9 @@ class Dialogue:
             self.answer.options = [sparing(option, self.kept) for option in self.answer.options]
             self.answer.remark = Remark.UNSURE if self.answer.options else self.answer.remark
             tasks = [] if self.answer.options else self.kept[:1]  # it may take back a request that staff have
-        tasks.sort(key=lambda task: task.name in REQUEST_KINDS)  # the facts first, then who will see to it
+        # The facts first, then who will see to it, then the small print.
+        is_for_staff = any(task.name in REQUEST_KINDS for task in tasks)
+        tasks.sort(key=lambda task: is_for_staff * ((task.name in REQUEST_KINDS) + 2 * (task.name == "policy")))
         return [
             part
             for task in tasks

@@ -44,6 +44,14 @@ DESCRIPTIONS = (Role.WHEN, Role.NEWEST, Role.OLDEST, Role.UNSENT, Role.SHIPPED, 
 POINTERS = (Role.CODE, Role.GOODS, Role.ORDER, Role.OTHER, Role.ALL, *DESCRIPTIONS)  # these say which order
 
 
+class Note(StrEnum):
+    """What deciding tells resolving about a request, beyond its spans."""
+
+    SAME_AGAIN = auto()  # an exchange for the very same goods
+    MAY_BE_PART = auto()  # it does not mean a whole order unless they say so
+    NO_FOCUS = auto()  # nor the order under discussion
+
+
 class Span(BaseModel, frozen=True):
     role: Role
     text: str  # as typed, except that a code is spelled as the shop spells it
@@ -63,6 +71,7 @@ class Act(BaseModel):
     spans: list[Span] = []
     spared: list[Span] = []  # what must be left alone
     args: Json = {}  # those that no span stands for: a chat model's, or answers for a shop's own tool
+    notes: set[Note] = set()
     order: str = ""  # the code of the order that it has been found to mean
     chance: float = 1
     call_id: str = Field("", exclude=True)  # a remote model's id for the call that proposed it
@@ -75,6 +84,9 @@ class Act(BaseModel):
 
     def but(self, **fields: object) -> "Act":
         return self.model_copy(update=fields)
+
+    def noting(self, *notes: Note) -> "Act":
+        return self.but(notes=self.notes | {*notes})
 
     def replacing(self, roles: Collection[Role], *spans: Span) -> "Act":
         return self.but(spans=[*(span for span in self.spans if span.role not in roles), *spans])
@@ -108,6 +120,7 @@ TOOLS = {
 KEPT = {"order": {"cancel"}, "address": {"address"}, "goods": {"return", "fault", "cancel"}}
 SENDING_BACK = {"return", "fault", "swap"}
 ON_GOODS = {"cancel", "swap", "add"}
+HOLDING_BACK = ("keep", "never_mind", "no")
 SUPPLYING = ("inform", "correct")
 SMALL_TALK = ("greeting", "thanks", "goodbye", "ack", "bot")
 OUT_OF_SCOPE = ("other", "product", "buy")

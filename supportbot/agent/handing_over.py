@@ -2,7 +2,7 @@
 
 from supportbot.agent import thresholds
 from supportbot.agent.frame import REQUEST_KINDS, STAFF, Act
-from supportbot.agent.records import Answer, Remark, Turn
+from supportbot.agent.records import Answer, Gap, Remark, Turn
 from supportbot.agent.tool import Outcome
 
 REFUSALS = (Outcome.REFUSED, Outcome.NOT_FOUND, Outcome.INVALID)
@@ -27,13 +27,20 @@ def is_refused_again(answer: Answer, turn: Turn) -> bool:
 
 def hand_over(answer: Answer, turn: Turn) -> Act | None:
     """The second time running, staff take it from here."""
-    if turn.state.doubts < thresholds.MAX_DOUBTS or STAFF not in turn.tools or STAFF in answer.tools:
+    if (
+        turn.state.doubts < thresholds.MAX_DOUBTS
+        or answer.plan.is_settled
+        or STAFF not in turn.tools
+        or STAFF in answer.tools
+    ):
         return None
     task = answer.question.act if answer.question else next((step.act for step in answer.sound_steps), None)
     name = {"fault": "angry", "track": "hurry", "late": "hurry"}.get(task.name if task else "", "person")
     name = "person" if turn.shop.is_guest and not turn.shop.orders else name
     if task and task.name in REQUEST_KINDS:
         name = task.name
+    if answer.question and answer.question.asks == "order" and answer.question.unmatched:
+        answer.gaps.append(Gap(answer.question.unmatched))
     answer.question, answer.options, answer.remark, answer.ends_task = None, [], None, not turn.card or answer.ends_task
     answer.is_stuck = False
     return Act(name=name, words=task.words if task else turn.text, order=task.order if task else "")

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from supportbot.agent.frame import POINTERS, REQUEST_KINDS, RETURNS, Act, Role, Span, tool_of
+from supportbot.agent.frame import POINTERS, REQUEST_KINDS, RETURNS, Act, Note, Role, Span, tool_of
 from supportbot.agent.records import Turn
 from supportbot.agent.text import fold
 
@@ -73,6 +73,7 @@ def merged(task: Act, act: Act, asked: str = "") -> Act:
         order=order,
         spared=[span for span in task.spared if span not in act.spans] + act.spared,
         args=task.args | act.args,
+        notes=task.notes | act.notes,
         words=f"{task.words}\n{act.words}".strip()[-MAX_WORDS_KEPT:],
     )
 
@@ -120,6 +121,18 @@ def sparing(task: Act, kept: Sequence[Act], *, is_whole_turn: bool = False) -> A
     return task.but(spared=task.spared + spared)
 
 
+def untangled(task: Act, kept: Sequence[Act], focus: str) -> Act:
+    """Where "the other" stands apart from a name, or is other than nothing, an exception was missed. So we ask."""
+    if task.name != "cancel" or not task.has(Role.OTHER) or kept or task.spared:
+        return task
+    other, names = task.texts(Role.OTHER)[0], task.texts(Role.CODE, Role.ORDER, Role.GOODS)
+    if not names:
+        return task if focus else task.noting(Note.MAY_BE_PART)
+    if any(f"{name} {other}" in task.words or f"{other} {name}" in task.words for name in names):
+        return task
+    return task.replacing(POINTERS).noting(Note.NO_FOCUS, *[Note.MAY_BE_PART] * task.has(Role.GOODS))
+
+
 def separated(act: Act) -> list[Act]:
     """A change must account for every span: a phone beside an address is a second change, and never a part of it."""
     own, other, others_roles = {
@@ -149,4 +162,5 @@ def sharing_pointers(tasks: list[Act], kept: list[Act], turn: Turn) -> list[Act]
             shared.append(
                 task.replacing([], *(span for span in source.spans if span.role in POINTERS)) if source else task
             )
-    return shared
+    finer = [task.texts(*POINTERS) for task in shared if task.name in ("due", "progress")]
+    return [task for task in shared if task.name != "track" or task.texts(*POINTERS) not in finer]

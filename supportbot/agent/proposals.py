@@ -96,6 +96,8 @@ def with_reading(proposed: Act, reading: Sequence[Act], turn: Turn) -> Act:
 
     Where both have an address or say what to do with goods, the customer's words count. So they do for which order.
     """
+    if not reading:
+        return proposed
     related = [act for act in reading if is_related(act.name, proposed.name) or act.name in SUPPLYING]
     codes = proposed.texts(Role.CODE)
     read = next((act for act in related if {*codes} & {*act.texts(Role.CODE)}), next(iter(related), None))

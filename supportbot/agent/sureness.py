@@ -13,7 +13,9 @@ def is_sure(act: Act, acts: Sequence[Act], turn: Turn) -> bool:
     rivals = [other for other in acts if tool_of(other.name) in turn.tools and tool_of(other.name) != LOOKUP]
     if act.name == "paid" and any(turn.is_change(other.name) for other in rivals):  # "it's paid for, but cancel it"
         return act.chance >= thresholds.BEYOND_DOUBT
-    if (is_change or is_request) and any(other.chance > act.chance and other.name != "paid" for other in rivals):
+    # A second request of one kind is likely enough, except a cancellation: that is how an exception is misread.
+    rivals = [other for other in rivals if other.name != "paid" and (act.name == "cancel" or not is_twin(act, other))]
+    if (is_change or is_request) and any(other.chance > act.chance for other in rivals):
         return act.chance >= thresholds.SURE_BESIDE
     has_details = (
         act.has(Role.GOODS)
@@ -24,3 +26,7 @@ def is_sure(act: Act, acts: Sequence[Act], turn: Turn) -> bool:
         return act.chance >= thresholds.SURE_OF_DETAILS
     needed = thresholds.SURE_OF_CHANGE if is_change else thresholds.SURE_OF_REQUEST if is_request else thresholds.SURE
     return act.chance >= needed
+
+
+def is_twin(act: Act, other: Act) -> bool:
+    return REQUEST_KINDS.get(act.name, act.name) == REQUEST_KINDS.get(other.name, other.name)

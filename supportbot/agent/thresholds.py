@@ -9,6 +9,7 @@ SURE_BESIDE = 0.7  # a change or request beside another act, where it may be onl
 BEYOND_DOUBT = 0.9  # a change beside a phone or an address for which it has no use
 WORTH_ASKING = 0.35  # a doubtful change beside a sure act gets a button
 MAY_BE_HURT = 0.25  # a fault that may have hurt someone is treated as if it had
+MAY_BE_UNWANTED = 0.25  # a "yes" to a card that may be a "no" ends the card
 IMPLIED = 0.2  # a story that may be a question about an order is answered as one
 POSSIBLE = 0.1  # a chat model may propose a change that is this likely
 

@@ -63,10 +63,8 @@ def respond(planner: CombinedPlanner, turn: Turn, runner: TurnRunner) -> Respons
     context = runner.context
 
     def find_answer(question: str) -> tuple[str, str] | None:
-        if (index := planner.fast.policies.find(question, turn.shop.policies)) is None:
-            return None
-        policy = turn.shop.policies[index]
-        return policy.topic, policy.answers[turn.lang != "vi"]
+        policy = planner.fast.policy_for(question, turn)
+        return (policy.topic, policy.answers[turn.lang != "vi"]) if policy else None
 
     context.find_answer = find_answer
     with replies.as_seen_by(turn.lang, context.shop):

@@ -6,7 +6,18 @@ from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING, TypeVar
 
 from supportbot.agent import thresholds
-from supportbot.agent.frame import OUT_OF_SCOPE, SMALL_TALK, SUPPLYING, TOOLS, Act, Role, act_of, is_own, tool_of
+from supportbot.agent.frame import (
+    HOLDING_BACK,
+    OUT_OF_SCOPE,
+    SMALL_TALK,
+    SUPPLYING,
+    TOOLS,
+    Act,
+    Role,
+    act_of,
+    is_own,
+    tool_of,
+)
 from supportbot.agent.proposals import is_related
 from supportbot.agent.records import Answer, Call, Plan, Round, Turn
 from supportbot.agent.sureness import is_sure
@@ -26,7 +37,6 @@ T = TypeVar("T")
 
 # These mean nothing without the conversation, which a local model does not see.
 FOLLOW_UPS = (*SUPPLYING, "yes", "no", "ack", "never_mind", "keep", "withdraw", "press", "story")
-HOLDING_BACK = ("keep", "never_mind", "no")
 
 
 @dataclass

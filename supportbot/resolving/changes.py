@@ -16,8 +16,14 @@ from supportbot.resolving.orders import Meant, lines_named, meant_by, spared_by,
 
 def change(act: Act, turn: Turn) -> Iterator[Resolved]:
     def rank(order: OrderBrief) -> int:
-        return turn.shop.fit(tool_for(act, order, turn), order.code)
+        return turn.shop.fit(RETURNS if has_tried_it else tool_for(act, order, turn), order.code)
 
+    has_tried_it = (act.name, act.kind) == ("swap", "received") and act.has(Role.REASON, Role.WHEN, Role.RECEIVED)
+    has_tried_it &= any(order.status == "delivered" for order in turn.shop.orders) and not act.has(
+        Role.GOODS, Role.ORDER
+    )
+    if has_tried_it and not any(rank(order) for order in meant_by(act, turn, rank).sure):
+        act = act.replacing([Role.WHEN])  # the day fits only an order that they cannot have had
     meant, tool = meant_by(act, turn, rank, by_goods=act.name != "add"), tool_for(act, None, turn)
     if meant.either and not meant.unmatched:
         meant = by_what_is_wanted(act, meant, turn)
@@ -90,8 +96,6 @@ def only_of(order: OrderBrief, act: Act, turn: Turn) -> Act:
 
 
 def on_order(act: Act, order: OrderBrief, spared: list[LineBrief], turn: Turn) -> Iterator[Ready | Question]:
-    if act.name == "fault" and turn.shop.fit(ITEMS, order.code) == Fit.GOOD:
-        act = act.but(name="swap")  # what is wrong with goods that have not left is how they were ordered
     tool = tool_for(act, order, turn)
     if act.name == "recipient" and (values := recipient(act, order)) == {} and act.kind == "beside":
         return  # the phone only said who is asking

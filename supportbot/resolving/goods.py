@@ -18,7 +18,8 @@ MAX_COMPARED = 60  # names that may go through the encoder for one span
 def is_word_of(typed: str, name: Sequence[str]) -> bool:
     """Allows for a plural, and in a long word for one slip."""
     return any(
-        agrees(typed.removesuffix("s"), word.removesuffix("s"))
+        agrees(typed, word)
+        or (word.isascii() and typed.removesuffix("s") == word.removesuffix("s"))
         or (len(word) > 5 and OSA.distance(fold(typed), fold(word)) <= 1)
         for word in name
     )

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 
 from supportbot.agent import thresholds
-from supportbot.agent.frame import ITEMS, Act, Role, Span
+from supportbot.agent.frame import ITEMS, Act, Note, Role, Span
 from supportbot.agent.merging import ITEM_VALUES
 from supportbot.agent.records import Question, Turn
 from supportbot.agent.shop import LineBrief, OrderBrief
@@ -104,7 +104,7 @@ class Items:
         options = [(line.name, with_line(line)) for line in (lines or self.lines)[: thresholds.MAX_CHOICES]]
         if self.act.name not in ("swap", "add"):
             options.append(("", base.replacing([Role.GOODS, *ITEM_VALUES], Span(role=Role.ALL, text=""))))
-        return Unsettled(Question(act.but(args=act.args | {"is_part": True}), self.tool, "item", options, unmatched))
+        return Unsettled(Question(act.noting(Note.MAY_BE_PART), self.tool, "item", options, unmatched))
 
     def taken(self) -> list[LineBrief]:
         """What is cancelled or sent back. Only words for the whole order, or none at all, mean all of it."""
@@ -112,7 +112,7 @@ class Items:
         is_part = act.has(Role.GOODS, *ITEM_VALUES) or (
             act.name != "cancel" and not act.has(Role.CODE, Role.ORDER, Role.ALL, Role.OTHER) and not self.spared
         )
-        is_part |= (act.name == "fault" or bool(act.args.get("is_part"))) and not act.has(Role.ALL)
+        is_part |= (act.name == "fault" or Note.MAY_BE_PART in act.notes) and not act.has(Role.ALL)
         kept = [span.text for span in act.spared if span.role == Role.GOODS]
         if self.order.lines and not is_part and (strangers := [text for text in kept if not holding(text, self.turn)]):
             raise self.which_item(Act(name=act.name), [], strangers[0])  # the exception may be any of its lines
@@ -160,7 +160,7 @@ class Items:
             ):
                 total = count
             variant = line.variant
-            if changes_variant or (total is None and not self.act.args.get("same")):
+            if changes_variant or (total is None and Note.SAME_AGAIN not in self.act.notes):
                 variant = self.variant(group, product, line.variant if product == line.product else None)
             count = line.quantity if total is not None and self.tool == ITEMS else min(total or count, line.quantity)
             if self.tool == ITEMS and (product, variant, total or count) == (

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field, replace
 
-from supportbot.agent.frame import DESCRIPTIONS, PLACES_IN_LIST, Act, Role, Span
+from supportbot.agent.frame import DESCRIPTIONS, PLACES_IN_LIST, Act, Note, Role, Span
 from supportbot.agent.records import Turn
 from supportbot.agent.shop import LineBrief, OrderBrief
 from supportbot.agent.tool import Fit
@@ -187,7 +187,7 @@ def by_description(act: Act, spared: dict[str, list[LineBrief]], turn: Turn, ran
         return Meant([order for order in fitting if rank(order) >= Fit.GOOD] or best[:1])
     if (
         len(fitting) == len(orders)
-        and not act.has(Role.OTHER)
+        and not (act.has(Role.OTHER) or Note.NO_FOCUS in act.notes)
         and state.focus not in spared
         and (focus := turn.shop.order(state.focus))
     ):

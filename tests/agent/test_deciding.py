@@ -60,8 +60,14 @@ def change(talk):
     [
         # What is to be left alone.
         ([f"[keep.order] don't cancel DH1002 {MOVE}"], "change_address | DH1002"),
-        ([f"[keep.order] leave DH1002 [address] {{other: the other}} to {{address: {ADDRESS}}}"], "change_address | DH1003"),
-        (["[keep.order] not DH1002 [swap] {goods: giày} {variant: 40}"], "change_items | DH1002 | -1 Giày 39 | +1 Giày 40"),
+        (
+            [f"[keep.order] leave DH1002 [address] {{other: the other}} to {{address: {ADDRESS}}}"],
+            "change_address | DH1003",
+        ),
+        (
+            ["[keep.order] not DH1002 [swap] {goods: giày} {variant: 40}"],
+            "change_items | DH1002 | -1 Giày 39 | +1 Giày 40",
+        ),
         (["[cancel] DH1003 [keep] except the {goods: hammock}"], None),
         (["[cancel] {all: all} [keep] but DH1020"], None),
         (["[cancel] {all: all} [keep] but the {first: first}"], None),
@@ -73,32 +79,56 @@ def change(talk):
         (["[cancel] {all: all}", "[cancel] only DH1003", "PRESS"], None),
         (["[cancel] DH1003 [keep] {count: 1} {goods: ốp}"], "change_items | DH1003 | -1 Tai Trắng | -1 Ốp iPhone 15"),
         (["[cancel] {goods: ốp} [keep] leave {count: 1}"], "change_items | DH1003 | -1 Ốp iPhone 15"),
+        (["[track] DH1003", "[cancel] the {order: tai nghe} stays, drop {other: the other}"], None),
+        (["[cancel] drop that but send {other: the rest}", "[inform] DH1003"], None),
+        ([f"{MOVE} for DH1002 [keep.address] no, leave it as it was"], None),
         # Goods and numbers that do not fit.
         (["[cancel] the {goods: ốp} from DH1002"], None),
         (["[return] the {goods: giày} in DH1004 {reason: torn}"], None),
         (["[cancel] {goods: giày}, only {total: 1}"], None),
         (["[cancel] DH1002, the {order: tai nghe} order"], None),
         # Several goods.
-        (["[add] DH1002 {goods: mũ} {variant: đen} {count: 2}, {goods: balo} {variant: xám} {count: 1}"], "change_items | DH1002 | +2 Mũ Đen | +1 Balo Xám"),
-        (["[add] DH1002 {count: 1} {variant: đen} {goods: mũ}, {count: 2} {variant: be} {goods: mũ}"], "change_items | DH1002 | +1 Mũ Đen | +2 Mũ Be"),
-        (["[add] DH1002 {goods: mũ} {count: 2}, {goods: balo} {variant: xám} {count: 1}", "Be"], "change_items | DH1002 | +1 Balo Xám | +2 Mũ Be"),
+        (
+            ["[add] DH1002 {goods: mũ} {variant: đen} {count: 2}, {goods: balo} {variant: xám} {count: 1}"],
+            "change_items | DH1002 | +2 Mũ Đen | +1 Balo Xám",
+        ),
+        (
+            ["[add] DH1002 {count: 1} {variant: đen} {goods: mũ}, {count: 2} {variant: be} {goods: mũ}"],
+            "change_items | DH1002 | +1 Mũ Đen | +2 Mũ Be",
+        ),
+        (
+            ["[add] DH1002 {goods: mũ} {count: 2}, {goods: balo} {variant: xám} {count: 1}", "Be"],
+            "change_items | DH1002 | +1 Balo Xám | +2 Mũ Be",
+        ),
         # What follows a card.
         (["[cancel] DH1002", "[track] DH1030", "[inform] DH1003"], "cancel_order | DH1002"),
         (["[add] DH1002 {goods: mũ} {variant: đen}", "PRESS", "[inform] {phone: 0900000788}"], None),
-        (["[add] DH1002 {goods: mũ} {variant: đen}", "PRESS", "[correct] {variant: be}"], "change_items | DH1002 | -1 Mũ Đen | +1 Mũ Be"),
+        (
+            ["[add] DH1002 {goods: mũ} {variant: đen}", "PRESS", "[correct] {variant: be}"],
+            "change_items | DH1002 | -1 Mũ Đen | +1 Mũ Be",
+        ),
         (["[cancel] {count: 1} {goods: ốp}", "PRESS", "[inform] {count: 1}"], None),
-        (["[swap] {goods: ốp} {variant: iPhone 16}", "[cancel] {goods: tai nghe} too", "PRESS"], "change_items | DH1003 | -2 Ốp iPhone 15 | +2 Ốp iPhone 16"),
+        (
+            ["[swap] {goods: ốp} {variant: iPhone 16}", "[cancel] {goods: tai nghe} too", "PRESS"],
+            "change_items | DH1003 | -2 Ốp iPhone 15 | +2 Ốp iPhone 16",
+        ),
         (["[cancel] {goods: ốp}", "[cancel] {all: all} of it"], "cancel_order | DH1003"),
         (["[cancel] {goods: ốp}", "[cancel] just cancel"], None),
-        (["[return] {goods: váy} {reason: torn}", "PRESS", "[cancel] DH1002", "[withdraw] the {goods: váy}"], "withdraw_request | DH1004"),
+        (
+            ["[return] {goods: váy} {reason: torn}", "PRESS", "[cancel] DH1002", "[withdraw] the {goods: váy}"],
+            "withdraw_request | DH1004",
+        ),
         # A part of an address builds only on the address that it belongs to.
         (["[address] DH1002 {address: tầng 3}"], "change_address | DH1002"),
         (["[address] DH1002 {address: chung cư Times City}"], None),
         (["[address] DH1002 {address: Cần Giuộc}"], None),
-        (["[address] DH1002 {address: 21} not {old: 12} [keep.address] the street is right"], "change_address | DH1002"),
+        (
+            ["[address] DH1002 {address: 21} not {old: 12} [keep.address] the street is right"],
+            "change_address | DH1002",
+        ),
     ],
     ids=lambda value: " ".join(value) if isinstance(value, list) else "",
-)  # fmt: skip
+)
 def test_the_card_is_the_one_asked_for(play, talk, steps, expected):
     play(*steps)
     assert change(talk) == expected

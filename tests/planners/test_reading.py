@@ -76,6 +76,11 @@ def test_a_lesson_does_not_overrule_what_is_surely_something_else(talk, teach):
     assert talk.say("cancel the shoes from last week")["intent"] == "cancel_order"
 
 
+def test_a_lesson_keeps_the_exception_in_its_message(talk, teach):
+    teach(text := "giữ đơn DH1002, hủy đơn còn lại", "cancel_order")
+    assert talk.say(text)["action"]["args"] == {"madon": "DH1003"}
+
+
 def test_a_lesson_that_is_undone_is_gone_by_the_very_next_turn(planner, talk, teach, monkeypatch):
     monkeypatch.setattr(loading, "planner", lambda: planner)
     teach("where is DH1001?", "shipping_fee")

@@ -122,6 +122,7 @@ def test_auto_gives_a_remote_model_every_unsure_turn_with_its_conversation(endpo
         ("cancel just the phone cases", ("cancel_order", '{"madon": "DH1003"}'), "change_items"),
         ("keep DH1002, cancel the other", ("cancel_order", '{"madon": "DH1002"}'), None),
         ("cancel the kettlebell order", ("cancel_order", '{"madon": "DH1002"}'), None),
+        ("cancel my order", ("cancel_order", '{"madon": "DH1003"}'), None),
         ("where are my shoes?", ("cancel_order", '{"madon": "DH1002"}'), None),
         (
             "the shoes in a 40 instead, please",
@@ -134,6 +135,13 @@ def test_a_models_change_must_account_for_what_the_customer_said(endpoint, talk_
     endpoint.script = [calling(proposal)]
     action = talk_with(endpoint.model).say(text)["action"]
     assert (action and action["tool"]) == card
+
+
+def test_the_size_that_was_typed_beats_the_models(endpoint, talk_with):
+    goods = {"remove": [{"product": "shoes"}], "add": [{"product": "shoes", "variant": "38", "quantity": 2}]}
+    endpoint.script = [calling(("change_items", json.dumps(goods)))]
+    [added] = talk_with(endpoint.model).say("change the shoes to size 40")["action"]["args"]["add"]
+    assert (added["variant"], added["quantity"]) == ("40", 1)
 
 
 @pytest.mark.parametrize(

@@ -64,3 +64,8 @@ def test_less_does_not(address):
 def test_no_word_is_invented(pieces):
     address = joined(spans(*pieces), CURRENT) or ""
     assert set(address) <= set("".join([*pieces, CURRENT]))
+
+
+@pytest.mark.parametrize("number", ["1" * 200, "1 " * 200])
+def test_a_long_number_is_read_without_backtracking(number):
+    assert is_whole(f"{number} Lê Lợi, Huế")

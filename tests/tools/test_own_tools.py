@@ -1,6 +1,7 @@
 """A shop's own tools get validation, the log and the button."""
 
 import json
+from typing import Literal
 
 import pytest
 from django.core.exceptions import ImproperlyConfigured
@@ -156,3 +157,13 @@ def test_a_tool_may_have_the_name_of_an_act(call, monkeypatch):
 
     monkeypatch.setitem(registry.shop_tools(), "invoice", from_function(invoice))
     assert call("invoice")["text"] == "Here it is."
+
+
+def test_a_namesake_replaces_a_built_in_tool_and_is_asked_its_own_arguments(talk, monkeypatch):
+    def tradonhang(madon: str, detail: Literal["short", "long"]) -> str:
+        """Look up an order."""
+        return f"{madon}, {detail}"
+
+    monkeypatch.setitem(registry.shop_tools(), "tradonhang", from_function(tradonhang))
+    assert talk.say("where is DH1001?")["asks"] == "detail"
+    assert talk.say("short")["text"] == "DH1001, short"

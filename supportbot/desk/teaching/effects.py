@@ -69,6 +69,4 @@ def reading(planner: CombinedPlanner, text: str, customer: Customer) -> str:
     turn = new_turn(planner, text, Situation(config.language), runner)
     acts = [act for act in planner.plan(turn, []).acts if is_sure(act, [act], turn)]
     intent = intent_of(acts[0].name, turn.tools) if acts else UNSURE
-    return (
-        NO_POLICY if intent == POLICY_TOOL and planner.fast.policies.find(text, turn.shop.policies) is None else intent
-    )
+    return NO_POLICY if intent == POLICY_TOOL and planner.fast.policy_for(text, turn) is None else intent

@@ -25,6 +25,7 @@ from supportbot.agent.frame import (
     tool_of,
 )
 from supportbot.agent.records import Plan, Turn
+from supportbot.agent.shop import PolicyText
 from supportbot.agent.text import PHONE, blank
 from supportbot.agent.tool import Spec
 from supportbot.planners.fast import phrases
@@ -98,6 +99,11 @@ class FastPlanner:
         for role, start, end in self.read(turn).spans:
             text = blank(text, start, end) if role in (Role.ADDRESS, Role.NAME, Role.OLD, Role.VARIANT) else text
         return self.reader.language(text, is_first=not turn.state.at)
+
+    def policy_for(self, question: str, turn: Turn) -> PolicyText | None:
+        parts = (part for part in self.read(turn).parts if turn.text[part.start : part.end].strip() == question)
+        index = self.policies.find(question, turn.shop.policies, next(parts, None))
+        return None if index is None else turn.shop.policies[index]
 
     def with_shops_terms(self, act: Act, turn: Turn) -> Act:
         """What is off topic for most shops is not for one that has written a policy on it. Nor is their own order."""

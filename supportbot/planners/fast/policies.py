@@ -15,7 +15,7 @@ import numpy as np
 
 from supportbot.agent.shop import PolicyText
 from supportbot.agent.text import fold, words
-from supportbot.planners.fast.reader import Reader, Reading
+from supportbot.planners.fast.reader import Reader, Reading, Stretch
 
 UNCOMMON = "uncommon"  # the kind of phrase that stands for every topic without a kind of its own
 ON_TOPIC = 0.5
@@ -42,9 +42,10 @@ class PolicyFinder:
             self.counts[fold(word)] += count
         self.profile = lru_cache(1024)(self._profile)  # keyed by the text, so an edit is seen at once
 
-    def find(self, question: str, policies: Sequence[PolicyText]) -> int | None:
+    def find(self, question: str, policies: Sequence[PolicyText], in_turn: Stretch | None = None) -> int | None:
+        """`in_turn` is how the question was read among the other words of its turn."""
         reading = self.reader.read(question)
-        topics, scores = self.topics(reading), []
+        topics, scores = np.maximum(self.topics(reading.whole), self.topics(in_turn or reading.whole)), []
         for policy in policies:
             if policy.subject:
                 is_asked = topics[self.subjects.index(policy.subject)] >= ON_TOPIC
@@ -62,9 +63,9 @@ class PolicyFinder:
         written = (self.profile(policy) for policy in policies if not policy.subject)
         return any(self.likeness(self.reader.read(question), profile) >= PLAINLY_ALIKE for profile in written)
 
-    def topics(self, reading: Reading) -> np.ndarray:
+    def topics(self, stretch: Stretch) -> np.ndarray:
         """How likely each common topic is, given that the text is about the shop's terms, if it seems so at all."""
-        kinds = reading.whole.kinds("policy")
+        kinds = stretch.kinds("policy")
         return np.array([kinds[subject] for subject in self.subjects]) / max(sum(kinds.values()), 0.3)
 
     def likeness(self, question: Reading, profile: Profile) -> float:
@@ -85,7 +86,7 @@ class PolicyFinder:
             self.reader.read(part) for part in (policy.topic or "?", *policy.questions, *sentences) if part.strip()
         ]
         return Profile(
-            np.max([self.topics(part) for part in parts], axis=0),
+            np.max([self.topics(part.whole) for part in parts], axis=0),
             frozenset(word for part in parts for word in self.telling_words(part.spelled)),
             frozenset(" ".join(words(self.reader.read(question).spelled)) for question in policy.questions),
             np.stack([part.vector for part in parts]),

@@ -12,7 +12,7 @@ import torch
 from supportbot.agent.frame import Role
 from supportbot.agent.text import fold
 from supportbot.planners.errors import ModelUnavailable
-from supportbot.planners.fast import features, shipped
+from supportbot.planners.fast import features, gist, shipped
 from supportbot.planners.fast.encoder import TYPICAL_TEXT, Encoder, meaning
 from supportbot.planners.fast.heads import ROLES, Heads, Inputs
 from supportbot.planners.fast.names import Names
@@ -20,6 +20,7 @@ from supportbot.planners.fast.words import Splitter, Word
 
 SWITCH_COST = 0.8  # of a change of role between two words, in log odds: it closes a small hole in a span
 NEW_ACT = 0.45  # how likely it must be that another act starts at a word
+GIST_SHARE = 0.35  # of the votes on an act
 MAX_ACTS = 8
 SAME_ENCODER = 0.95
 CLEAR_LEAN = 2.0
@@ -73,6 +74,8 @@ class Reader:
         self.members = [Heads(len(self.labels)).eval().requires_grad_(False) for _ in range(tables["members"])]
         for number, member in enumerate(self.members):
             member.load_state_dict(shipped.tensors(f"heads-{number}"))
+        self.gist = gist.Gist(len(self.labels)).eval().requires_grad_(False)
+        self.gist.load_state_dict(shipped.tensors("gist"))
         # A turn is read again when it has waited, and a policy is looked up by words that were just read.
         self.vectors = lru_cache(64)(self.encoder.encode)
         self.read = lru_cache(64)(self._read)
@@ -104,13 +107,18 @@ class Reader:
         opinions = torch.cat(
             [m.acts(states, torch.zeros(len(ranges), dtype=torch.long), within) for m, states in votes]
         )
+        by_label = opinions.exp().mean(0)
+        if cue not in features.CUES:
+            means = torch.stack([vectors[start:end].mean(0) for start, end in ranges])
+            gists = self.gist([gist.terms_of(spelled[start:end]) for start, end in ranges], means)
+            by_label = by_label.lerp(gists.exp(), GIST_SHARE)
         whole, *parts = (
             Stretch(
                 words[start].start if start else 0,
                 words[end].start if end < len(words) else len(text),
                 dict(zip(self.labels, chances, strict=True)),
             )
-            for (start, end), chances in zip(ranges, opinions.exp().mean(0).tolist(), strict=True)
+            for (start, end), chances in zip(ranges, by_label.tolist(), strict=True)
         )
         marked = {word.start: 1 - float(chance) for word, chance in zip(words, by_role[:, 0], strict=True)}
         found = list(spans(words, roles))
