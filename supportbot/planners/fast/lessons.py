@@ -11,6 +11,7 @@ from supportbot.agent.text import fold, words
 from supportbot.planners.fast.reader import Reader, Reading
 
 NEAR = 0.68  # the mean of two likenesses: of the words, and of the meaning
+SAME_READING = 0.3  # an act that is this much likelier than in the lesson's message comes from the words that differ
 
 
 @dataclass(frozen=True)
@@ -18,7 +19,7 @@ class Lesson:
     intent: str
     words: frozenset[str]
     vector: np.ndarray
-    overrules: str  # the act that its own message is read as
+    overrules: dict[str, float]  # how likely each act is, as its own message is read
 
 
 def bare(reading: Reading) -> str:
@@ -39,9 +40,8 @@ class Lessons:
 
     def learnt(self, text: str, intent: str) -> tuple[str, Lesson]:
         reading = self.reader.read(text)
-        [(act, chance)] = reading.whole.acts.most_common(1)
-        overrules = act if chance >= thresholds.SURE else ""
-        return bare(reading), Lesson(intent, frozenset(words(fold(reading.spelled))), reading.vector, overrules)
+        own_words = frozenset(words(fold(reading.spelled)))
+        return bare(reading), Lesson(intent, own_words, reading.vector, dict(reading.whole.acts))
 
     def applied(self, reading: Reading, read: Act) -> Act | None:
         """The taught act, for the same words, or for like ones that were not surely read as something else."""
@@ -57,7 +57,8 @@ class Lessons:
 
             lesson = max(lessons.values(), key=nearness)
             is_sure = read.chance >= thresholds.SURE_OF_CHANGE and read.name not in ("story", "unclear")
-            if nearness(lesson) < NEAR or (is_sure and tool_of(read.name) != tool_of(lesson.overrules)):
+            is_same_misreading = reading.whole.acts[read.name] - lesson.overrules[read.name] < SAME_READING
+            if nearness(lesson) < NEAR or (is_sure and not is_same_misreading):
                 return None
         is_finer = tool_of(read.name) == lesson.intent or (read.name in SMALL_TALK and act_of(lesson.intent) == "ack")
         return read.but(name=read.name if is_finer else act_of(lesson.intent), chance=1)

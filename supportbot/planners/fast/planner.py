@@ -8,6 +8,7 @@ from typing import Self
 
 from supportbot.agent import thresholds
 from supportbot.agent.frame import (
+    HOLDING_BACK,
     LOOKUP,
     ON_GOODS,
     OTHER,
@@ -38,6 +39,7 @@ from supportbot.resolving.orders import holding
 
 NUMBERED = (Role.ADDRESS, Role.PHONE, Role.AMOUNT, Role.UNDER, Role.VARIANT, Role.WEIGHT)  # no code lies in these
 NAMING = (Role.GOODS, Role.ORDER)
+LONG, MAX_SENTENCES = 40, 12  # words, and sentences
 ASIDE = (*SMALL_TALK, "yes", "no", "never_mind")  # these complete nothing
 CARDS = {"cancel": "cancel", "address": "address", "recipient": "recipient", "swap": "items", "add": "items"}
 # Mistaking one of a family for another does no harm, so their chances count together.
@@ -67,6 +69,12 @@ class FastPlanner:
 
     def plan(self, turn: Turn) -> Plan:
         plan = self.plan_alone(turn)
+        if len(turn.text.split()) > LONG and not any(stands_alone(act) and act.name in TOOLS for act in plan.acts):
+            # A long story may drown its request, so each sentence is read by itself.
+            sentences = [each for each in re.split(r"\n|(?<=[.!?]) ", turn.text) if each.strip()][:MAX_SENTENCES]
+            acts = [act for each in sentences for act in self.plan_alone(replace(turn, text=each)).acts]
+            if any(stands_alone(act) and act.name in TOOLS for act in acts):
+                return replace(plan, acts=[act for act in acts if stands_alone(act) or act.name in HOLDING_BACK])
         if not turn.state.unread or turn.state.task or plan.is_taught or any(map(stands_alone, plan.acts)):
             return plan
         together = self.plan_alone(replace(turn, text=f"{turn.state.unread}\n{turn.text}"))
