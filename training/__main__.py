@@ -63,7 +63,7 @@ def main() -> None:
     shipped.save_table(
         "tables", tables | {"labels": labels, "members": MEMBERS, "background": background, "probe": probe}
     )
-    shipped.save_tensors("names", naming.fit([*goods, *variants], encoder))
+    shipped.save_tensors("names", naming.fit([*goods, *corpus.goods("goods/everyday"), *variants], encoder))
 
 
 if __name__ == "__main__":

@@ -115,7 +115,7 @@ def single_phrases() -> Iterator[Example]:
         yield Example((Part(tuple(acts.split()), pieces_of(phrase.text, phrase.spans), has_no_spans),), phrase.lang)
 
 
-def goods(*, variants: bool = False) -> list[Goods]:
-    paths = [path for path in sorted(HERE.glob("goods/*.txt")) if (path.stem == "variants") == variants]
+def goods(folder: str = "goods", *, variants: bool = False) -> list[Goods]:
+    paths = [path for path in sorted(HERE.glob(f"{folder}/*.txt")) if (path.stem == "variants") == variants]
     rows = ([field.strip() for field in line.split("|")] for path in paths for line in lines_of(path))
     return [Goods((vi, en), {"vi": ours.split(", "), "en": theirs.split(", ")}) for vi, en, ours, theirs in rows]

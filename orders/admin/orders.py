@@ -63,8 +63,10 @@ class OrderAdmin(ModelAdmin):
             {
                 "fields": [
                     ("code", "status"),
-                    ("placed_at", "source"),
-                    ("total", "shipping_fee", "currency"),
+                    "placed_at",
+                    "source",
+                    "total",
+                    ("shipping_fee", "currency"),
                     "payment",
                     "seen",
                 ]

@@ -170,7 +170,7 @@ class Line(models.Model):
         verbose_name_plural = _("lines")
 
     def __str__(self) -> str:
-        return self.product
+        return f"{self.product} · {self.variant}".removesuffix(" · ") + f" ×{self.quantity}" * (self.quantity != 1)
 
 
 class StatusChange(models.Model):

@@ -56,7 +56,9 @@ def decide(acts: Sequence[Act], turn: Turn, answer: Answer) -> list[Act]:
         return [part for act in acts for part in separated(act)]
     dialogue = Dialogue(turn, answer, acts)
     for act in acts:
-        if is_sure(act, acts, turn):
+        if dialogue.goes_on(act):
+            dialogue.press(act)
+        elif is_sure(act, acts, turn):
             TRANSITIONS.get(act.name, Dialogue.request)(dialogue, act)
         else:
             dialogue.doubt(act)
@@ -80,18 +82,32 @@ class Dialogue:
     def asked(self) -> str:
         return self.state.asked if self.waiting and self.in_hand is self.waiting else ""
 
+    def goes_on(self, act: Act) -> bool:
+        """After a refusal or a request to staff, words that are nothing surely are still about that."""
+        if len(self.acts) > 1 or self.in_hand or act.chance >= thresholds.SURE_OF_CHANGE or act.name in HOLDING_BACK:
+            return False
+        if self.state.after == "staff":
+            return not (act.name in (*SMALL_TALK, "yes") or act.has(*POINTERS) or self.turn.is_change(act.name))
+        pressing = (each.chance for each in self.answer.plan.options if each.name == "press")
+        return self.state.after == "refusal" and max(pressing, default=0) >= thresholds.IMPLIED
+
     def request(self, act: Act) -> None:
         if tool_of(act.name) not in self.turn.tools:
             self.remark(act.but(name="other"))
+        elif act.name == "fault" and not act.has(*POINTERS) and any(task.name == "cancel" for task in self.tasks):
+            return  # it is why they cancel
         elif (task := self.in_hand) and self.continues(task, act):
             self.add_to(task, act)
         else:
             self.start(act)
 
     def start(self, act: Act) -> None:
+        last = self.state.last
+        if act.name == "paid" and last and (last.name, last.kind) == ("policy", "scams"):
+            act = act.but(name="angry").noting(Note.NO_FOCUS)  # it was not the shop that they paid
         if self.state.missing and self.turn.is_change(act.name) and not act.has(*POINTERS):
             act = act.replacing([], Span(role=Role.GOODS, text=self.state.missing))  # "it" is what they do not have
-        earlier = self.dropped or (self.state.last if self.state.after == "refusal" else None)
+        earlier = self.dropped or (last if self.state.after == "refusal" and act.name != "policy" else None)
         if (
             earlier
             and not act.has(*POINTERS)
@@ -100,7 +116,7 @@ class Dialogue:
             act = merged(earlier.replacing(VALUES if self.dropped else []), act)  # "then make it black"
         if act.name in ADJUSTING and not act.has(*POINTERS):  # "don't cancel the lamp order, only move it"
             named = (Role.CODE, Role.ORDER) if act.name in ON_GOODS else POINTERS
-            for kept in [kept for kept in self.kept if kept.kind == "order" and kept.has(*named)][:1]:
+            for kept in [kept for kept in self.kept if kept.kind not in ("goods", act.name) and kept.has(*named)][:1]:
                 act = act.replacing([], *(span for span in kept.spans if span.role in named))
                 self.kept.remove(kept)
         if self.turn.is_change(act.name) and self.waiting:
@@ -128,11 +144,13 @@ class Dialogue:
 
     def add_to(self, task: Act, act: Act) -> None:
         asked = self.asked
-        updated = merged(task, as_answer(act, asked), asked)
+        act = as_answer(act, asked or ("address" if task.name == "address" and act.has(Role.OLD) else ""))
+        updated = merged(task, act, asked)
         if task is not self.waiting:
             self.tasks[self.tasks.index(task)] = updated
             return
-        is_fruitless = not (act.args or act.notes or [span for span in act.spans if span.role != Role.OLD])
+        useful = {*POINTERS, Role.REASON, *USES.get(task.name, ITEM_VALUES)} - {Role.OLD}
+        is_fruitless = not (act.args or act.notes or act.has(*useful))
         if self.turn.card and act.name in (task.name, "correct") and is_fruitless:
             updated = updated.replacing(VALUES)  # something on the card is wrong, and we cannot tell what: ask afresh
         is_partial = self.turn.card and task.name == "cancel" and self.turn.card.tool != tool_of("cancel")
@@ -163,11 +181,11 @@ class Dialogue:
             self.request(act.but(name="track"))  # "and the other one?"
         elif task and (act.spans or self.asked or act.name == "correct" or task is not self.waiting):
             self.add_to(task, act)
-        elif self.dropped and act.spans:
+        elif self.dropped and act.spans and act.chance >= thresholds.SURE_BESIDE:
             self.tasks.append(merged(self.dropped, act))
         elif last and not task and self.follows(last, act):
             self.tasks.append(merged(last.but(words="") if self.state.after else once_done(last), act))
-        elif task:
+        elif task or self.dropped:
             self.remark(act.but(name="ack"))
         else:
             self.volunteer(act)
@@ -181,11 +199,14 @@ class Dialogue:
             else:  # nobody asked for it, so it gets a button and no card
                 self.answer.remark = Remark.UNSURE
                 self.answer.options += [change, *[act.but(name="fee")] * act.has(Role.ADDRESS)]
+        elif (last := self.state.last) and last.name in ("address", "recipient") and act.has(*POINTERS):
+            self.answer.remark = Remark.UNSURE  # "and the other order too", or only a question about it
+            self.answer.options += [merged(last.but(words=""), act), act.but(name="track")]
         elif act.has(Role.REASON) and not self.state.last:
             self.request(act.but(name="fault"))
         elif act.has(*{*POINTERS, Role.PHONE} - (set() if self.state.focus else {Role.OTHER})):
             self.request(act.but(name="track"))
-        elif self.state.last:
+        elif self.state.last and self.state.after != "track":
             self.remark(act.but(name="ack"))
         else:
             self.unsure()
@@ -220,12 +241,13 @@ class Dialogue:
         if act.has(*POINTERS) or leaves_some or not (task and self.turn.is_change(task.name)):
             return self.kept.append(act)
         starts_message = f"\n{act.words}" in f"\n{self.turn.text}"
-        is_elsewhere = act.kind == "address" and task.name != "address"
         is_one_part = task.has(Role.OLD) or 0 < len(" ".join(task.texts(Role.ADDRESS)).split()) <= PART_OF_ADDRESS
-        means_the_rest = task.name == "address" and is_one_part and not starts_message  # "the street is right"
-        if (task.name in KEPT.get(act.kind, ()) and not means_the_rest) or (
-            starts_message and not is_elsewhere and task is self.waiting
-        ):
+        was_just_corrected = self.state.task is not None and task is not self.waiting
+        if task.name == "address" and (is_one_part or was_just_corrected) and not starts_message:
+            return None  # "the rest is right"
+        # A card that may be unwanted must die. An answer to a question may come beside "same address".
+        is_aside = act.kind == "address" and task.name != "address" and not (self.turn.card and len(self.acts) == 1)
+        if task.name in KEPT.get(act.kind, ()) or (starts_message and not is_aside and task is self.waiting):
             self.give_up(act)
         self.answer.remark = self.answer.remark or Remark.ACK
         return None
@@ -294,6 +316,8 @@ class Dialogue:
 
     @property
     def chasing(self) -> str:
+        if self.state.after == "staff" and self.state.last and self.state.last.name in REQUEST_KINDS:
+            return self.state.last.name  # it is staff that they are waiting for
         focus = self.turn.shop.order(self.state.focus)
         return "missing" if focus and focus.status == "delivered" else "hurry"
 
@@ -362,6 +386,10 @@ class Dialogue:
         self.answer.kept = self.kept
         if self.waiting and self.turn.is_change(self.waiting.name) and any(act.spans for act in self.kept):
             self.add_to(self.waiting, Act(name="inform"))
+        if any(act.has(Role.OTHER) for act in self.kept) and any(is_vague(task) for task in self.tasks):
+            # "Cancel it but send the rest" is about a part, which we have not made out.
+            self.tasks = [task.noting(Note.MAY_BE_PART) if is_vague(task) else task for task in self.tasks]
+            self.kept = []
         self.tasks = [untangled(task, self.kept, self.state.focus) for task in self.tasks]
         tasks = [sparing(task, self.kept) if self.turn.is_change(task.name) else task for task in self.tasks]
         if self.answer.remark == Remark.UNSURE and not tasks:
@@ -373,7 +401,7 @@ class Dialogue:
             self.answer.remark = Remark.UNSURE if self.answer.options else self.answer.remark
             tasks = [] if self.answer.options else self.kept[:1]  # it may take back a request that staff have
         # The facts first, then who will see to it, then the small print.
-        is_for_staff = any(task.name in REQUEST_KINDS for task in tasks)
+        is_for_staff = any(task.name in (*REQUEST_KINDS, "late") for task in tasks)
         tasks.sort(key=lambda task: is_for_staff * ((task.name in REQUEST_KINDS) + 2 * (task.name == "policy")))
         return [
             part
@@ -381,6 +409,10 @@ class Dialogue:
             for part in separated(task)
             if tool_of(part.name) in self.turn.tools or part.name == "keep"
         ]
+
+
+def is_vague(task: Act) -> bool:
+    return task.name == "cancel" and not (task.order or task.has(*POINTERS))
 
 
 TRANSITIONS: dict[str, Callable[[Dialogue, Act], None]] = {

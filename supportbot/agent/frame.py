@@ -49,7 +49,8 @@ class Note(StrEnum):
 
     SAME_AGAIN = auto()  # an exchange for the very same goods
     MAY_BE_PART = auto()  # it does not mean a whole order unless they say so
-    NO_FOCUS = auto()  # nor the order under discussion
+    STILL_WANTED = auto()  # a lookup that answers "don't cancel it"
+    NO_FOCUS = auto()  # it does not mean the order under discussion
 
 
 class Span(BaseModel, frozen=True):

@@ -27,8 +27,9 @@ def is_refused_again(answer: Answer, turn: Turn) -> bool:
 
 def hand_over(answer: Answer, turn: Turn) -> Act | None:
     """The second time running, staff take it from here."""
+    insists = is_refused_again(answer, turn) and turn.state.after == "refusal" and not answer.held_up
     if (
-        turn.state.doubts < thresholds.MAX_DOUBTS
+        (turn.state.doubts < thresholds.MAX_DOUBTS and not insists)
         or answer.plan.is_settled
         or STAFF not in turn.tools
         or STAFF in answer.tools

@@ -8,7 +8,7 @@ from supportbot.agent.text import fold
 
 # A new span of one of these replaces all of its group. Addresses, variants and reasons gather instead.
 GROUPS = [
-    (Role.COUNT, Role.TOTAL),
+    (Role.COUNT, Role.TOTAL, Role.ALL),
     (Role.AMOUNT, Role.UNDER),
     (Role.BIGGER, Role.SMALLER),
     (Role.NAME,),
@@ -21,9 +21,9 @@ ANSWERS = {
     "order": (Role.ORDER, [Role.GOODS]),
     "item": (Role.GOODS, [Role.ORDER]),
     "product": (Role.GOODS, [Role.ORDER]),
-    "variant": (Role.VARIANT, []),
+    "variant": (Role.VARIANT, [Role.ADDRESS, Role.NAME, Role.TOTAL]),
     "quantity": (Role.TOTAL, [Role.COUNT]),
-    "address": (Role.ADDRESS, []),
+    "address": (Role.ADDRESS, [Role.VARIANT, Role.COUNT, Role.TOTAL]),
     "recipient": (Role.NAME, []),
     "reason": (Role.REASON, []),
 }
@@ -50,6 +50,7 @@ def as_answer(act: Act, asked: str) -> Act:
 def merged(task: Act, act: Act, asked: str = "") -> Act:
     is_correction = act.name == "correct"
     outdated = {role for group in GROUPS if act.has(*group) for role in group}
+    outdated -= set() if act.has(Role.ALL) or task.has(Role.GOODS) else {Role.ALL}  # which then means all orders
     order, new = task.order, act.spans
     if task.name == "fee":
         outdated |= {Role.ADDRESS} if act.has(Role.ADDRESS) and (is_correction or not asked) else set()

@@ -44,6 +44,11 @@ class Reply:
                 paragraphs(self.brief or "", text if brief is None else brief),
             )
 
+    def withhold(self, offer: str) -> None:
+        self.text, self.brief = self.text.replace(offer, ""), (self.brief or "").replace(offer, "")
+        if self.offer and self.offer.name == "person":
+            self.offering([])
+
     def offering(self, choices: list[Choice]) -> None:
         self.choices, self.offer = choices, choices[0].act if choices else None
 
@@ -101,9 +106,12 @@ def compose(answer: Answer, turn: Turn, tools: Toolbox, shop: Shop) -> Reply:
     elif answer.options:
         reply.say(_("Did you also want “%(tool)s”?") % {"tool": tools[tool_of(answer.options[0].name)].title})
         reply.offering(small_talk.buttons(answer.options, tools))
+    if any(step.call.tool == STAFF for step in news):
+        reply.withhold(offering_staff(""))  # they have been called already
     remind(answer, task, reply, turn, tools)
-    if digest(reply.text) == turn.state.said and answer.remark not in (Remark.ACK, Remark.THANKS, Remark.GREETING):
-        opening = _("As I said:")
+    is_courtesy = answer.remark in (Remark.ACK, Remark.THANKS, Remark.GREETING)
+    if digest(reply.text) == turn.state.said and not is_courtesy:
+        opening = _("Noted.") if STAFF in answer.tools else _("As I said:")
         reply.text, reply.brief = f"{opening} {reply.text}", f"{opening} {reply.brief}"
     return reply
 

@@ -27,12 +27,13 @@ class Level(IntEnum):
 
 
 BUILDING = r"(?:toa nha|toa|chung cu|cc|tower|building|apartment)"
+NAMED_BUILDING = rf"\b{BUILDING} (?!nha)[a-z]{{3}}|[a-z]{{3}} (?:tower|building)$"
 # How a part of each level begins, without accents.
 OPENINGS = {
     Level.UNIT: rf"(?:tang|lau|phong|can|cong|floor|room|apt|flat|unit|suite|level)\W*(?:so )?[a-z]{{0,2}}\d"
     rf"|{BUILDING}\b"
     r"|(?:tang (?:tret|ham)|can ho|cong (?:sau|truoc|chinh|phu|mau)|block|gan|canh|doi dien|near|opposite|next to)\b"
-    r"|(?:tang|lau) (?:mot|hai|ba|bon|nam)$|p\.? ?\d{3}|\w+ floor",
+    r"|(?:tang|lau) (?:mot|hai|ba|bon|nam)$|p\.? ?\d{3}|\w+ floor|\D+ (?:tower|building)$",
     Level.HOUSE: r"(?:(?:so|sn|nha|no|number|house|ngo|ngach|hem|kiet|lo|k|alley|lane)?\.? ?[a-z]?\d[\w/-]*+ ?+)++$",
     Level.STREET: r"(?:so|sn|nha|ngo|ngach|hem|kiet|lo|duong|pho|thon|ap|xom|ban|to|khu|khom|doi|kp|tdp|lang)\b"
     r"|[a-z]?\d|.* (?:street|st|road|rd)$",
@@ -92,14 +93,13 @@ def joined(spans: Sequence[Span], current: str) -> str | None:
         len(NUMBER.findall(p.text)) < 2 or level_of(p.text) == Level.UNIT for p in pieces
     )
     # A building or a place with a name of its own is somewhere else.
-    is_amendment &= not any(
-        places_in(p.text) or re.search(rf"\b{BUILDING} (?!nha)[a-z]{{3}}", fold(p.text)) for p in pieces
-    )
+    is_amendment &= not any(places_in(p.text) or re.search(NAMED_BUILDING, fold(p.text)) for p in pieces)
     names_part = len(pieces) == 1 and any(swapped(current, old, pieces[0].text) for old in olds)
     address: str | None = current if current and (is_amendment or names_part) else ""
     for piece in pieces:
         text, is_fix = " ".join(piece.text.split()).strip(" ,"), piece.corrects or address == current
-        if not address or (is_whole(text) and (is_fix or any(part.level > Level.HOUSE for part in parts_of(address)))):
+        is_begun = destination(address or "") or any(part.level == Level.STREET for part in parts_of(address or ""))
+        if not address or (is_whole(text) and (is_fix or is_begun)):
             address = text
         else:
             swaps = (swapped(address, old, text) for old in olds if is_fix)

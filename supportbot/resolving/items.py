@@ -10,7 +10,7 @@ from supportbot.agent.merging import ITEM_VALUES
 from supportbot.agent.records import Question, Turn
 from supportbot.agent.shop import LineBrief, OrderBrief
 from supportbot.resolving import goods, variants
-from supportbot.resolving.numbers import count_in
+from supportbot.resolving.numbers import count_in, counts_in
 from supportbot.resolving.orders import holding, lines_named
 
 
@@ -73,6 +73,8 @@ class Items:
         )
         if named and (len(self.order.lines) > 1 or (is_surely_goods and self.turn.state.asked != "order")):
             lines = self.named(named[0])
+        if not lines and group.has(Role.VARIANT) and self.act.name == "swap" and self.turn.state.asked == "order":
+            lines = [line for line in self.lines if self.fitting(group, line.product, line.variant)]
         has_variant = group.texts(Role.OLD) or (group.texts(Role.VARIANT) if self.act.name != "swap" else [])
         narrowings = [
             lambda line: has_variant and variants.choices_in(has_variant[0], [line.variant], self.turn.likeness),
@@ -129,7 +131,9 @@ class Items:
                 taken += every
                 continue
             line, total = self.line(group), number(group, Role.TOTAL)
-            if act.name == "cancel" and total and total >= line.quantity and not self.spared:  # so nothing would go
+            leaves_all = total and total >= line.quantity and not self.spared
+            may_be_fewer = not group.has(Role.COUNT, Role.TOTAL) and any(n < line.quantity for n in loose_numbers(act))
+            if act.name == "cancel" and (leaves_all or may_be_fewer):
                 raise Unsettled(Question(self.about(group), self.tool, "quantity", about=line.name))
             quantity = (
                 line.quantity - total
@@ -159,6 +163,9 @@ class Items:
                 and count > line.quantity
             ):
                 total = count
+            loose = set(loose_numbers(self.act)) - {line.quantity, total}
+            if self.tool == ITEMS and loose and not changes_variant and len(groups) == 1:
+                raise Unsettled(Question(self.act, self.tool, "quantity", about=line.name))
             variant = line.variant
             if changes_variant or (total is None and Note.SAME_AGAIN not in self.act.notes):
                 variant = self.variant(group, product, line.variant if product == line.product else None)
@@ -280,6 +287,16 @@ def with_variant(act: Act, name: str | None) -> Act:
     start = places[-1] if len(places) > 1 else 0
     own = [span for span in act.spans[start:] if span.role not in (Role.VARIANT, Role.BIGGER, Role.SMALLER)]
     return act.but(spans=[*act.spans[:start], *own, *([Span(role=Role.VARIANT, text=name)] if name else [])])
+
+
+def loose_numbers(act: Act) -> list[int]:
+    """A change must account for every number: these are in no span, and may be the count that was meant."""
+    words = act.words
+    if act.has(Role.COUNT, Role.TOTAL):  # only what follows can put it right
+        words = words.rpartition(act.texts(Role.COUNT, Role.TOTAL)[-1])[2]
+    for span in act.spans:
+        words = words.replace(span.text, " ") if span.text else words
+    return counts_in(words)
 
 
 def number(act: Act, *roles: Role) -> int | None:

@@ -21,6 +21,7 @@ COUNTS = {
     "chuc": 10,
     "dozen": 12,
 }
+PLAIN_COUNT = re.compile(r"[1-9]\d?|hai|bốn|sáu|two|three|four|five|six")
 UNITS = (
     {"tram": 1e5}
     | dict.fromkeys(("k", "nghin", "ngan", "thousand"), 1e3)
@@ -67,6 +68,13 @@ def count_in(text: str) -> int | None:
     if digits := re.search(r"\d{1,4}", text):
         return int(digits[0])
     return next((COUNTS[word] for word in reversed(words(fold(text))) if word in COUNTS), None)
+
+
+def counts_in(text: str) -> list[int]:
+    """Only what can be little else than a count."""
+    return [
+        int(word) if word.isdecimal() else COUNTS[fold(word)] for word in words(text) if PLAIN_COUNT.fullmatch(word)
+    ]
 
 
 def amount_in(text: str) -> int | None:

@@ -123,7 +123,9 @@ def meant_by(act: Act, turn: Turn, rank: Rank, *, by_goods: bool = True) -> Mean
         found = by_codes(act.texts(Role.CODE), turn)
         names = act.texts(Role.ORDER)
         # In a change, goods beside a code or an order's name are a part of that order.
-        if by_goods and not (turn.is_change(act.name) and (names or act.has(Role.CODE))):
+        if by_goods and not (
+            turn.is_change(act.name) and (names or act.has(Role.CODE)) and not (names and act.has(Role.ALL))
+        ):
             names += act.texts(Role.GOODS)
         if turn.shop.orders and not any(order.lines for order in turn.shop.orders):
             names = []  # what their orders hold is unknown, or not theirs to see
@@ -131,7 +133,8 @@ def meant_by(act: Act, turn: Turn, rank: Rank, *, by_goods: bool = True) -> Mean
             by_names(names, act, turn, rank, found)
         elif (named := holding(names[0], turn)) and found.sure and not any(order in named for order in found.sure):
             found = Meant(either=[*found.sure, *named])  # the code and the name are of two orders
-        if not (names or act.has(Role.CODE)):
+        has_told_otherwise = found.unmatched and turn.state.asked == "order" and act.has(*DESCRIPTIONS)
+        if has_told_otherwise or not (names or act.has(Role.CODE)):
             found = by_description(act, spared, turn, rank)
     found.sure = [order for order in unique(found.sure) if spared.get(order.code) != []]
     found.either = [order for order in found.either if spared.get(order.code) != []]

@@ -52,11 +52,16 @@ def request(act: Act, turn: Turn) -> Iterator[Resolved]:
     meant = meant_by(act, turn, rank)
     if not (act.order or act.has(*POINTERS)):  # only an order that suits is taken for granted
         meant.sure = [order for order in meant.sure if rank(order) >= Fit.GOOD or order.code == turn.state.focus]
+        if turn.state.asked == "order" and turn.state.task and turn.state.task.name in REQUEST_KINDS:
+            meant.sure = []  # we have asked, and they have not said
     # The request's kind decides what to look at, so a stranger's code gets the answer that any lookup would.
     looks = LOOKUP in turn.tools and act.name in LOOKS_FIRST and turn.state.after not in ("track", "staff")
     for code in [*meant.strange, *(order.code for order in meant.sure or meant.either if looks)]:
         if LOOKUP in turn.tools:
             yield call_for(act, LOOKUP, turn, code)
+    for order in meant.sure if act.name == "refund" and LOOKUP in turn.tools else ():
+        if order.payment == "refunded":
+            yield call_for(act, LOOKUP, turn, order.code, about="payment")
     if meant.unmatched and kind == "delivery" and not meant.sure and not turn.shop.is_guest:
         open_orders = [order for order in turn.shop.orders if rank(order) >= Fit.GOOD]
         if open_orders:

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 
-from supportbot.agent.frame import LOOKUP, REQUEST_KINDS, STAFF, Act, Role, tool_of
+from supportbot.agent.frame import LOOKUP, REQUEST_KINDS, STAFF, Act, Note, Role, tool_of
 from supportbot.agent.records import Gap, Ready, Resolved, Turn
 from supportbot.agent.shop import OrderBrief
 from supportbot.agent.tool import Fit
@@ -20,7 +20,9 @@ def resolve(act: Act, turn: Turn) -> Sequence[Resolved]:
 def parts_of(act: Act, turn: Turn) -> Sequence[Resolved]:
     tool = tool_of(act.name)
     if act.name in ("keep", "withdraw"):
-        return list(requests.withdrawal(act, turn)) or list(lookup(act.but(name="track"), turn))
+        return list(requests.withdrawal(act, turn)) or list(
+            lookup(act.but(name="track").noting(Note.STILL_WANTED), turn)
+        )
     if act.name in REQUEST_KINDS:
         return list(requests.request(act, turn))
     if act.name == "progress":
@@ -60,13 +62,18 @@ def lookup(act: Act, turn: Turn) -> Iterator[Resolved]:
     for code in sorted(codes, key=lambda code: typed.index(code) if code in typed else len(typed)) or [""]:
         ready = call_for(act, tool, turn, code, about=about)
         yield completed(ready, turn) if code else ready
-    if act.name == "late" and tool == LOOKUP and STAFF in turn.tools:
-        # Whoever still waits for an order that is marked as delivered has not had it.
+    if tool == LOOKUP and STAFF in turn.tools:
         is_named = act.has(Role.CODE, Role.GOODS, Role.ORDER) and not meant.unmatched
         for order in orders:
-            if order.is_held_up or (is_named and order.status == "delivered" and order in meant.sure):
+            if needs_chasing(order, act, is_named=is_named and order in meant.sure):
                 chase = act.but(name="hurry", order=order.code)
                 yield call_for(chase, STAFF, turn, order.code, kind="delivery", message=act.words)
+
+
+def needs_chasing(order: OrderBrief, act: Act, *, is_named: bool) -> bool:
+    if act.name == "late":  # whoever still waits for an order that is marked as delivered has not had it
+        return order.is_held_up or (is_named and order.status == "delivered")
+    return Note.STILL_WANTED in act.notes and is_named and order.status == "failed_delivery"
 
 
 def fee(act: Act, turn: Turn) -> Ready:

@@ -70,19 +70,21 @@ class ChangeItems(OrderChange[ItemArguments]):
             return {"effect": changes.Effect.DONE, "order": summary(before, context)}
         result = super().apply(args, context)
         if result["effect"] == changes.Effect.DONE:
-            self.settle_difference(before, self.order(args.model_dump(), context), context)
+            result |= self.settle_difference(before, self.order(args.model_dump(), context), context)
         return result
 
-    def settle_difference(self, before: Order, after: Order, context: Context) -> None:
+    def settle_difference(self, before: Order, after: Order, context: Context) -> Json:
         """Staff see to money that has moved already, and to a total that we cannot work out."""
         if before.total is None or before.total == after.total:
-            return
+            return {}
         old, new = (wording.total(order) or "?" for order in (before, after))
         if after.total is not None and after.total < before.total and before.payment == Payment.PAID:
             amount = wording.money(float(before.total - after.total), after.currency)
             context.desk.ask(self.name, after, kind="refund", words=f"{wording.request_kind('refund')} {amount}")
-        elif after.total is None or after.payment == Payment.PART:
+            return {"refund": amount}
+        if after.total is None or after.payment == Payment.PART:
             context.desk.ask(self.name, after, kind="payment", words=f"{_('Total')}: {old} → {new}")
+        return {}
 
     def needs_staff(self, order: Order, args: ItemArguments) -> bool:
         return changes.items_need_staff(order, args.remove, args.add)
@@ -99,8 +101,8 @@ class ChangeItems(OrderChange[ItemArguments]):
         totals: list[Any] = [order.get("total"), preview.get("new_total")]
         rows = [
             (_("Order"), order["code"]),
-            (_("Remove"), wording.goods(preview["remove"])),
-            (_("Add"), wording.goods(preview["add"])),
+            (_("Remove"), wording.goods(preview["remove"], counted=True)),
+            (_("Add"), wording.goods(preview["add"], counted=True)),
             (_("Total"), all(totals) and " → ".join(wording.money(total, order["currency"]) for total in totals)),
         ]
         return [(label, value) for label, value in rows if value]
@@ -111,7 +113,10 @@ class ChangeItems(OrderChange[ItemArguments]):
             "code": order["code"],
             "items": ", ".join(order.get("items", [])),
         }
-        return " ".join([said if "items" in order else _("Done."), wording.payment(order)]).strip()
+        money = (
+            _("I've asked our staff to refund %(refund)s.") % result if "refund" in result else wording.payment(order)
+        )
+        return " ".join([said if "items" in order else _("Done."), money]).strip()
 
     def wrong_status(self, facts: Json) -> str:
         return _("I can't change the items of order %(code)s, because its status is “%(status)s”.") % facts

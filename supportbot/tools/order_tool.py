@@ -90,6 +90,8 @@ def goods_in(args: Json) -> set[tuple[str, str]]:
 
 
 class OrderTool(Tool[A]):
+    questions = {"madon": gettext_lazy("Which order do you mean?")}
+
     def screen(self, args: Json, context: Context) -> None:
         find_orders(args.get("madon"), context)
 
@@ -98,7 +100,6 @@ class OrderTool(Tool[A]):
 
 
 class OrderChange(OrderTool[A], Change[A]):
-    questions = {"madon": gettext_lazy("Which order do you mean?")}
     allows_several = False  # requests with staff at once, for different goods
 
     def obstacle(self, order: Order, context: Context) -> str | None:

@@ -61,7 +61,7 @@ class RequestReturn(OrderChange[ReturnArguments]):
     def details(self, preview: Json) -> list[tuple[str, Any]]:
         order = [(_("Order"), preview["order"]["code"])] if preview["items"] else super().details(preview)
         rows = [
-            (_("Send back"), wording.goods(preview["items"])),
+            (_("Send back"), wording.goods(preview["items"], counted=True)),
             (_("In exchange for"), wording.goods(preview["exchange_for"]) or _("a refund")),
             (_("Reason"), preview["reason"]),
         ]

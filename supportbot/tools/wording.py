@@ -33,10 +33,10 @@ def order_name(order: Json) -> str:
     return f"{order['code']} ({'; '.join(order['items'])})" if order.get("items") else order["code"]
 
 
-def goods(items: Sequence[Json]) -> str:
+def goods(items: Sequence[Json], *, counted: bool = False) -> str:
     def name(item: Json) -> str:
         variant = f" · {item['variant']}" if item["variant"] else ""
-        return f"{item['product']}{variant} ×{item['quantity']}".removesuffix(" ×1")
+        return f"{item['product']}{variant} ×{item['quantity']}".removesuffix("" if counted else " ×1")
 
     return "; ".join(map(name, items))
 

@@ -87,6 +87,11 @@ def change(talk):
         (["[return] the {goods: giày} in DH1004 {reason: torn}"], None),
         (["[cancel] {goods: giày}, only {total: 1}"], None),
         (["[cancel] DH1002, the {order: tai nghe} order"], None),
+        (["[cancel] two {goods: ốp} are too many, drop 1"], None),
+        (["[swap] {goods: ốp} {total: 3}, or rather 4"], None),
+        (["[cancel] drop that [keep] send {other: the rest}", "[inform] DH1003"], None),
+        (["[cancel] DH1003", "[never_mind] no [correct 0.45] she wants the {goods: ốp}"], None),
+        (["[recipient] DH1002 {name: Lan}", "[keep.address] leave it as it was"], None),
         # Several goods.
         (
             ["[add] DH1002 {goods: mũ} {variant: đen} {count: 2}, {goods: balo} {variant: xám} {count: 1}"],
@@ -114,6 +119,10 @@ def change(talk):
         ),
         (["[cancel] {goods: ốp}", "[cancel] {all: all} of it"], "cancel_order | DH1003"),
         (["[cancel] {goods: ốp}", "[cancel] just cancel"], None),
+        (
+            ["[cancel] {count: 1} {goods: ốp}", "[cancel] {all: both} {goods: ốp}"],
+            "change_items | DH1003 | -2 Ốp iPhone 15",
+        ),
         (
             ["[return] {goods: váy} {reason: torn}", "PRESS", "[cancel] DH1002", "[withdraw] the {goods: váy}"],
             "withdraw_request | DH1004",
@@ -152,6 +161,31 @@ def test_a_side_question_has_its_own_follow_up(play, talk):
 def test_another_street_replaces_the_first(play):
     reply = play(f"{MOVE} DH1002", "[address] it is {address: 45 Lê Lai}")
     assert reply["action"]["args"]["address"] == "45 Lê Lai, Hà Đông, Hà Nội"
+
+
+def test_a_number_that_corrects_an_address_is_its_house_number(play):
+    reply = play(f"{MOVE} DH1002", "[correct] {total: 54} not {old: 45}")
+    assert reply["action"]["args"]["address"] == ADDRESS.replace("45", "54")
+
+
+def test_a_building_is_joined_to_the_street_that_follows_it(play):
+    reply = play("[address] DH1002", "[inform] {address: Apt 2B, Lotus Tower}", f"[inform] {{address: {ADDRESS}}}")
+    assert reply["action"]["args"]["address"] == f"Apt 2B, Lotus Tower, {ADDRESS}"
+
+
+def test_insisting_after_a_refusal_fetches_staff_and_does_not_offer_them(play, talk):
+    assert "Would you like" not in play("[cancel] cancel DH1001", "[cancel] but I want it cancelled")["text"]
+    assert talk.requests() == [("person", "DH1001")]
+
+
+def test_details_that_follow_a_request_are_added_to_it(play, talk):
+    play("[redeliver] DH1001 again", "[track 0.45] tomorrow", "[inform] ring {phone: 0900000788}")
+    assert talk.client.get("/api/requests").json()[0]["summary"] == "DH1001 again\ntomorrow\nring 0900000788"
+
+
+def test_money_sent_to_a_fraudster_is_no_payment_for_an_order(play, talk):
+    play("[policy.scams] is this link yours", "[paid] I have sent it")
+    assert talk.requests() == [("complaint", None)]
 
 
 def test_an_address_that_nobody_asked_about_gets_a_button(play):

@@ -52,14 +52,14 @@ def test_one_click_teaches_a_phrase_and_undo_leaves_no_trace(ask, lan, learn, pl
 
 
 def test_staff_see_what_a_correction_changed_also_on_the_side(ask, lan, learn, planner):
-    ask(f"{SLANG} please")
+    ask(f"{SLANG} ok")
     ask("how much is shipping to Hanoi?")
     teach(lan, ask(SLANG, rate_down=True), intent="cancel_order")
     effects.measure(Correction.objects.get().pk, planner)
     changes = [
         (str(example), example.after, example.is_side_effect) for example in Correction.objects.get().examples.all()
     ]
-    assert changes == [(SLANG, "cancel_order", False), (f"{SLANG} please", "cancel_order", True)]
+    assert changes == [(SLANG, "cancel_order", False), (f"{SLANG} ok", "cancel_order", True)]
     assert "→ Cancel an order" in lan.read("/admin/desk/correction/taught/")
 
 

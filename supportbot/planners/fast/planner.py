@@ -21,6 +21,7 @@ from supportbot.agent.frame import (
     SUPPLYING,
     TOOLS,
     Act,
+    Note,
     Role,
     Span,
     tool_of,
@@ -125,7 +126,8 @@ class FastPlanner:
             return act.but(name="track", chance=1)
         if (
             is_unclaimed
-            and act.name not in ("product", "buy")
+            and (act.name not in ("product", "buy") or (act.has(Role.ORDER) and act.chance < thresholds.SURE_BESIDE))
+            and act.chance < thresholds.BEYOND_DOUBT
             and any(holding(text, turn) for text in act.texts(*NAMING))
         ):
             return act.but(name="track", chance=1) if not turn.state.task else act
@@ -183,6 +185,9 @@ def span_at(role: Role, start: int, end: int, reading: Reading, text: str) -> Sp
     for word in reading.words if role in (*NAMING, Role.VARIANT) else ():
         is_telex = word.typed.isascii() and not word.spelled.isascii() and len(word.spelled) < len(word.typed)
         typed = typed.replace(word.typed, word.spelled) if is_telex and start <= word.start < end else typed
+    if role == Role.NAME:  # a word in lower case is no part of a full name in capitals
+        first, *rest = typed.split()
+        typed = " ".join(rest) if first.islower() and len(rest) > 2 and all(map(str.istitle, rest)) else typed
     return Span(role=role, text=typed, chance=reading.chances.get(start, 1))
 
 
@@ -220,13 +225,19 @@ def acts_in(stretch: Stretch, spans: Sequence[tuple[int, Span]], turn: Turn) -> 
         if has_contact and name in ON_GOODS and chance < thresholds.BEYOND_DOUBT:
             chance /= 2
         words = turn.text[stretch.start : stretch.end].strip()
-        acts.append(
-            Act(name=name, kind=max(kinds, key=kinds.__getitem__, default=""), words=words, spans=own, chance=chance)
-        )
+        act = Act(name=name, kind=max(kinds, key=kinds.__getitem__, default=""), words=words, spans=own, chance=chance)
+        acts.append(without_false_pointers(act))
     acts.sort(key=lambda act: -act.chance)
     if acts[0].name == "fault" and stretch.acts["hurt"] >= thresholds.MAY_BE_HURT:
         acts.insert(0, acts[0].but(name="hurt"))
     return acts
+
+
+def without_false_pointers(act: Act) -> Act:
+    """Often "another" or "first" points at no order. In doubt, a lookup shows all and a change asks which."""
+    spans = [s for s in act.spans if s.role not in (Role.OTHER, Role.OLDEST) or s.chance >= thresholds.BEYOND_DOUBT]
+    is_unchanged = len(spans) == len(act.spans) or act.name not in TOOLS or len(act.spans) > 1
+    return act if is_unchanged else act.but(spans=spans).noting(Note.NO_FOCUS)
 
 
 def without_false_cuts(parts: list[Act], whole: Act) -> list[Act]:
