@@ -15,6 +15,7 @@ POSSIBLE = 0.1  # a chat model may propose a change that is this likely
 
 # How likely a span must be.
 SECOND_GOODS = 0.8  # beside surer goods, where it may be only a word of the story
+STRAY_GOODS = 0.3  # below this, goods say nothing about where a parcel goes or to whom
 
 # How alike two names must be.
 SAME_GOODS = 0.6

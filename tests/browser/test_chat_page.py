@@ -12,7 +12,7 @@ def test_a_customer_looks_up_and_cancels_and_staff_find_the_calls(open_page):
     expect(order.locator("[aria-current]")).to_have_text("On its way")
     expect(order.get_by_role("link")).to_have_attribute("href", "https://donhang.ghn.vn/?order_code=GHN7K2M9Q")
 
-    say(page, "I want to cancel an order")
+    say(page, "I want to cancel the other one")
     page.get_by_role("button", name="DH1002").click()
     expect(page.locator(".action")).to_contain_text("Confirmed → Cancelled")
     page.get_by_role("button", name="Confirm").click()

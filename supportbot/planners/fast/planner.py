@@ -1,7 +1,7 @@
 """From a reading to the frame: which acts there are, how sure each is, and which spans belong to it."""
 
 import re
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Self
@@ -28,7 +28,7 @@ from supportbot.agent.frame import (
 )
 from supportbot.agent.records import Plan, Turn
 from supportbot.agent.shop import PolicyText
-from supportbot.agent.text import PHONE, blank
+from supportbot.agent.text import blank
 from supportbot.agent.tool import Spec
 from supportbot.planners.fast import phrases
 from supportbot.planners.fast.features import Vocabulary
@@ -36,10 +36,9 @@ from supportbot.planners.fast.lessons import Lessons
 from supportbot.planners.fast.own_tools import OwnTools
 from supportbot.planners.fast.policies import PolicyFinder
 from supportbot.planners.fast.reader import Reader, Reading, Stretch
+from supportbot.planners.fast.spans import NAMING, spans_of
 from supportbot.resolving.orders import holding
 
-NUMBERED = (Role.ADDRESS, Role.PHONE, Role.AMOUNT, Role.UNDER, Role.VARIANT, Role.WEIGHT)  # no code lies in these
-NAMING = (Role.GOODS, Role.ORDER)
 LONG, MAX_SENTENCES = 40, 12  # words, and sentences
 ASIDE = (*SMALL_TALK, "yes", "no", "never_mind")  # these complete nothing
 CARDS = {"cancel": "cancel", "address": "address", "recipient": "recipient", "swap": "items", "add": "items"}
@@ -156,51 +155,6 @@ def cue(turn: Turn) -> str:
     return f"asked {state.asked.replace('product', 'item')}" if state.asked else f"after {state.after}"
 
 
-def spans_of(reading: Reading, turn: Turn) -> Iterator[tuple[int, Span]]:
-    """With where each starts. Codes and phones have a shape, which code reads more surely than the heads do."""
-    text, found = turn.text, list(reading.spans)
-    mentions = turn.shop.mentions(text)
-    for phone in PHONE.finditer(text):
-        if not any(mention.start < phone.end() and phone.start() < mention.end for mention in mentions):
-            is_old = any(role == Role.OLD and start <= phone.end() - 1 < end for role, start, end in found)
-            found = [*without(found, *phone.span(), text), (Role.OLD if is_old else Role.PHONE, *phone.span())]
-    codes = []
-    for mention in mentions:
-        is_bare = text[mention.start : mention.end].isdigit()
-        around = [(start, end) for role, start, end in found if role in NUMBERED and start <= mention.start < end]
-        if not around or (turn.shop.order(mention.code) and (not is_bare or around == [(mention.start, mention.end)])):
-            found = list(without(found, mention.start, mention.end, text))
-            codes.append((mention.start, Span(role=Role.CODE, text=mention.code)))
-    yield from sorted(
-        [
-            *codes,
-            *((start, span_at(role, start, end, reading, text)) for role, start, end in found),
-        ],
-        key=lambda pair: pair[0],
-    )
-
-
-def span_at(role: Role, start: int, end: int, reading: Reading, text: str) -> Span:
-    typed = text[start:end]
-    for word in reading.words if role in (*NAMING, Role.VARIANT) else ():
-        is_telex = word.typed.isascii() and not word.spelled.isascii() and len(word.spelled) < len(word.typed)
-        typed = typed.replace(word.typed, word.spelled) if is_telex and start <= word.start < end else typed
-    if role == Role.NAME:  # a word in lower case is no part of a full name in capitals
-        first, *rest = typed.split()
-        typed = " ".join(rest) if first.islower() and len(rest) > 2 and all(map(str.istitle, rest)) else typed
-    return Span(role=role, text=typed, chance=reading.chances.get(start, 1))
-
-
-def without(spans: Sequence[tuple[Role, int, int]], start: int, end: int, text: str) -> Iterator[tuple[Role, int, int]]:
-    """An address keeps what lies on either side of the hole. Any other span that touches it goes, a reason excepted."""
-    for role, left, right in spans:
-        if right <= start or end <= left or role == Role.REASON:
-            yield role, left, right
-        elif role == Role.ADDRESS:
-            sides = (re.compile(r"\w.*\w", re.DOTALL).search(text, *side) for side in ((left, start), (end, right)))
-            yield from ((role, *side.span()) for side in sides if side)
-
-
 def acts_in(stretch: Stretch, spans: Sequence[tuple[int, Span]], turn: Turn) -> list[Act]:
     """The likeliest act of each family, likeliest first."""
     families: dict[str, list[str]] = {}
@@ -235,6 +189,8 @@ def acts_in(stretch: Stretch, spans: Sequence[tuple[int, Span]], turn: Turn) -> 
 
 def without_false_pointers(act: Act) -> Act:
     """Often "another" or "first" points at no order. In doubt, a lookup shows all and a change asks which."""
+    if act.name in ("address", "recipient"):
+        act = act.but(spans=[s for s in act.spans if s.role != Role.GOODS or s.chance >= thresholds.STRAY_GOODS])
     spans = [s for s in act.spans if s.role not in (Role.OTHER, Role.OLDEST) or s.chance >= thresholds.BEYOND_DOUBT]
     is_unchanged = len(spans) == len(act.spans) or act.name not in TOOLS or len(act.spans) > 1
     return act if is_unchanged else act.but(spans=spans).noting(Note.NO_FOCUS)
