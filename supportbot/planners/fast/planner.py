@@ -86,7 +86,7 @@ class FastPlanner:
         reading = self.read(turn)
         spans = list(spans_of(reading, turn))
         options = acts_in(reading.whole, spans, turn)
-        parts = [acts_in(part, spans, turn)[0] for part in reading.parts]
+        parts = with_shared_verbs([acts_in(part, spans, turn) for part in reading.parts])
         acts = [each for act in without_false_cuts(parts, options[0]) for each in by_destination(act)]
         if taught := self.lessons.applied(reading, options[0]):
             return Plan(overruled(acts, taught), options=[taught, *options], is_taught=True)
@@ -194,6 +194,17 @@ def without_false_pointers(act: Act) -> Act:
     spans = [s for s in act.spans if s.role not in (Role.OTHER, Role.OLDEST) or s.chance >= thresholds.BEYOND_DOUBT]
     is_unchanged = len(spans) == len(act.spans) or act.name not in TOOLS or len(act.spans) > 1
     return act if is_unchanged else act.but(spans=spans).noting(Note.NO_FOCUS)
+
+
+def with_shared_verbs(readings: list[list[Act]]) -> list[Act]:
+    """In "cancel this and that", the second has no verb. It is as sure as the first, unless it may be an exception."""
+    acts: list[Act] = []
+    for act, *others in readings:
+        may_be_kept = any(each.name in HOLDING_BACK and each.chance >= thresholds.POSSIBLE for each in others)
+        is_like_last = acts and acts[-1].name == act.name and acts[-1].has(Role.CODE, Role.ORDER)
+        shares = is_like_last and act.has(Role.CODE, Role.ORDER) and not may_be_kept
+        acts.append(act.but(chance=max(act.chance, acts[-1].chance)) if shares else act)
+    return acts
 
 
 def without_false_cuts(parts: list[Act], whole: Act) -> list[Act]:
