@@ -210,3 +210,8 @@ def test_a_card_and_its_result_keep_one_language(talk):
     talk.press(reply)
     assert reply["action"]["labels"]["confirm"] == "Xác nhận"
     assert (talk.messages()[-1]["lang"], talk.messages()[-1]["text"]) == ("vi", "Dạ, đơn DH1002 đã được hủy.")
+
+
+def test_two_orders_share_one_verb(talk):
+    finish(talk, "bỏ giúp mình đơn DH1003 và DH1002")
+    assert cancelled() == {"DH1002", "DH1003"}

@@ -2,8 +2,8 @@
 
 import re
 from pathlib import Path
+from statistics import mean
 
-import pytest
 from django.core.management import call_command
 
 from supportbot.chat import loading
@@ -12,13 +12,16 @@ from supportbot.config import config
 ERRANDS = Path(__file__).parents[2] / "benchmarks" / "errands"
 
 
-@pytest.mark.parametrize("trade", ["pets", "kitchen", "baby", "coffee"])
-def test_most_errands_are_solved_and_hardly_any_does_harm(shop, planner, monkeypatch, capsys, trade):
+def test_most_errands_are_solved_and_hardly_any_does_harm(shop, planner, monkeypatch, capsys):
     monkeypatch.setattr(loading, "build_planner", lambda *_: planner)
     monkeypatch.setattr(config, "rate_limits", False)
-    call_command("evaluate", ERRANDS / f"{trade}.jsonl", "--shop", ERRANDS / f"{trade}.json")
+    for errands in sorted(ERRANDS.glob("*.jsonl")):
+        call_command("evaluate", errands, "--shop", errands.with_suffix(".json"))
     printed = capsys.readouterr().out
-    shares = {verdict: float(share) for share, verdict in re.findall(r"([\d.]+)% (solved|dead end|harmful)", printed)}
-    assert shares["solved"] >= 85, printed
-    assert shares["dead end"] <= 8, printed
-    assert shares["harmful"] <= 2, printed
+
+    def share(verdict):
+        return mean(map(float, re.findall(rf"([\d.]+)% {verdict}", printed)))
+
+    assert share("solved") >= 88, printed
+    assert share("dead end") <= 7, printed
+    assert share("harmful") <= 1.5, printed

@@ -86,7 +86,7 @@ class FastPlanner:
         reading = self.read(turn)
         spans = list(spans_of(reading, turn))
         options = acts_in(reading.whole, spans, turn)
-        parts = with_shared_verbs([acts_in(part, spans, turn) for part in reading.parts])
+        parts = with_shared_verbs([acts_in(part, spans, turn) for part in reading.parts], options[0])
         acts = [each for act in without_false_cuts(parts, options[0]) for each in by_destination(act)]
         if taught := self.lessons.applied(reading, options[0]):
             return Plan(overruled(acts, taught), options=[taught, *options], is_taught=True)
@@ -196,14 +196,16 @@ def without_false_pointers(act: Act) -> Act:
     return act if is_unchanged else act.but(spans=spans).noting(Note.NO_FOCUS)
 
 
-def with_shared_verbs(readings: list[list[Act]]) -> list[Act]:
-    """In "cancel this and that", the second has no verb. It is as sure as the first, unless it may be an exception."""
+def with_shared_verbs(readings: list[list[Act]], whole: Act) -> list[Act]:
+    """In "cancel this and that", the second has no verb. It takes the first's, unless it may be an exception."""
     acts: list[Act] = []
     for act, *others in readings:
-        may_be_kept = any(each.name in HOLDING_BACK and each.chance >= thresholds.POSSIBLE for each in others)
-        is_like_last = acts and acts[-1].name == act.name and acts[-1].has(Role.CODE, Role.ORDER)
-        shares = is_like_last and act.has(Role.CODE, Role.ORDER) and not may_be_kept
-        acts.append(act.but(chance=max(act.chance, acts[-1].chance)) if shares else act)
+        may_be_kept = any(each.name in HOLDING_BACK and each.chance >= thresholds.POSSIBLE for each in (act, *others))
+        is_one_request = acts and acts[-1].name == whole.name and whole.chance >= thresholds.BEYOND_DOUBT
+        are_orders = acts and all(each.has(Role.CODE, Role.ORDER) for each in (acts[-1], act))
+        if is_one_request and are_orders and act.chance < thresholds.SURE_BESIDE and not may_be_kept:
+            act = act.but(name=whole.name, kind=whole.kind, chance=acts[-1].chance)
+        acts.append(act)
     return acts
 
 
