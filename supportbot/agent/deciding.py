@@ -179,6 +179,8 @@ class Dialogue:
             self.tasks.append(merged(last.but(words=""), act))
         elif task and self.turn.card and act.name == "inform" and "?" in act.words and act.has(*POINTERS):
             self.request(act.but(name="track"))  # "and the other one?"
+        elif task and task is not self.waiting and is_one_more(task, act):
+            self.tasks.append(act.but(name=task.name))
         elif task and (act.spans or self.asked or act.name == "correct" or task is not self.waiting):
             self.add_to(task, act)
         elif self.dropped and act.spans and act.chance >= thresholds.SURE_BESIDE:
@@ -409,6 +411,11 @@ class Dialogue:
             for part in separated(task)
             if tool_of(part.name) in self.turn.tools or part.name == "keep"
         ]
+
+
+def is_one_more(task: Act, act: Act) -> bool:
+    """Another order, named after a lookup in the same turn."""
+    return tool_of(task.name) == LOOKUP and act.name == "inform" and task.has(*POINTERS) and act.has(*POINTERS)
 
 
 def is_vague(task: Act) -> bool:

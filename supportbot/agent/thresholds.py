@@ -7,6 +7,7 @@ SURE_OF_CHANGE = 0.55  # guessing a change is worst
 SURE_OF_DETAILS = 0.4  # but an address, a recipient or a fault has its spans as further evidence
 SURE_BESIDE = 0.7  # a change or request beside another act, where it may be only that one's story
 BEYOND_DOUBT = 0.9  # a change beside a phone or an address for which it has no use
+ONE_REQUEST = 0.8  # a whole turn, for its doubtful parts to be more of the same
 WORTH_ASKING = 0.35  # a doubtful change beside a sure act gets a button
 MAY_BE_HURT = 0.25  # a fault that may have hurt someone is treated as if it had
 MAY_BE_UNWANTED = 0.25  # a "yes" to a card that may be a "no" ends the card
@@ -15,6 +16,7 @@ POSSIBLE = 0.1  # a chat model may propose a change that is this likely
 
 # How likely a span must be.
 SECOND_GOODS = 0.8  # beside surer goods, where it may be only a word of the story
+SURE_POINTER = 0.97  # "another" and "first", which often point at no order
 STRAY_GOODS = 0.3  # below this, goods say nothing about where a parcel goes or to whom
 
 # How alike two names must be.

@@ -188,6 +188,10 @@ def test_money_sent_to_a_fraudster_is_no_payment_for_an_order(play, talk):
     assert talk.requests() == [("complaint", None)]
 
 
+def test_a_second_order_after_a_lookup_is_looked_up_too(play):
+    assert [code for _, code, _ in calls(play("[track] DH1002 [inform] and DH1003"))] == ["DH1002", "DH1003"]
+
+
 def test_an_address_that_nobody_asked_about_gets_a_button(play):
     reply = play("[track] DH1002", f"[inform] {{address: {ADDRESS}}}")
     assert (reply["action"], reply["choices"][0]["intent"]) == (None, "change_address")

@@ -30,7 +30,9 @@ def history(chat):
     with chat.client.stream("GET", f"{chat.path}/events") as response:
         messages = []
         for name, data in harness.parse_events(response.iter_lines()):
-            if name == "message" and data["in_reply_to"] == last:
+            if name == "message" and last in data["answers"]:
+                earlier = data["answers"][:-1]  # that were still waiting, and so became one turn with it
+                messages += [data | {"answers": earlier, "in_reply_to": earlier[-1]}] if earlier else []
                 return [message for message in messages if message["id"] != last]
             messages += [data] * (name == "message")
     raise AssertionError("the stream ended")

@@ -81,8 +81,8 @@ def test_with_no_worker_and_redis_wiped_the_customer_is_told_the_button_works_an
         assert "DH1002" in chat.reply_to(None)["text"]
     finally:
         worker.resume()
-    assert chat.reply_to(sent[0])["orders"][0]["status"] == "cancelled"
-    assert [message["in_reply_to"] for message in history(chat) if message["role"] == "bot"][1:] == [None, *sent]
+    assert [order["status"] for order in chat.reply_to(sent[0])["orders"]] == ["cancelled", "pending"]
+    assert [message["answers"] for message in history(chat) if message["role"] == "bot"][1:] == [[], sent]
 
 
 def test_a_turn_outlives_the_databases_absence(server, database, chat):

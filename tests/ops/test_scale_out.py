@@ -111,4 +111,4 @@ def test_workers_share_the_turns_and_one_of_each_kind_may_die(cluster):
             cluster.processes[name].kill()
             cluster.processes[name].wait()
         for messages, sent in zip(pool.map(history, chats), bursts, strict=True):
-            assert [message["in_reply_to"] for message in messages if message["role"] == "bot"] == sent
+            assert [answered for message in messages for answered in message["answers"]] == sent

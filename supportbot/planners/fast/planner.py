@@ -191,7 +191,7 @@ def without_false_pointers(act: Act) -> Act:
     """Often "another" or "first" points at no order. In doubt, a lookup shows all and a change asks which."""
     if act.name in ("address", "recipient"):
         act = act.but(spans=[s for s in act.spans if s.role != Role.GOODS or s.chance >= thresholds.STRAY_GOODS])
-    spans = [s for s in act.spans if s.role not in (Role.OTHER, Role.OLDEST) or s.chance >= thresholds.BEYOND_DOUBT]
+    spans = [s for s in act.spans if s.role not in (Role.OTHER, Role.OLDEST) or s.chance >= thresholds.SURE_POINTER]
     is_unchanged = len(spans) == len(act.spans) or act.name not in TOOLS or len(act.spans) > 1
     return act if is_unchanged else act.but(spans=spans).noting(Note.NO_FOCUS)
 
@@ -201,7 +201,7 @@ def with_shared_verbs(readings: list[list[Act]], whole: Act) -> list[Act]:
     acts: list[Act] = []
     for act, *others in readings:
         may_be_kept = any(each.name in HOLDING_BACK and each.chance >= thresholds.POSSIBLE for each in (act, *others))
-        is_one_request = acts and acts[-1].name == whole.name and whole.chance >= thresholds.BEYOND_DOUBT
+        is_one_request = acts and acts[-1].name == whole.name and whole.chance >= thresholds.ONE_REQUEST
         are_orders = acts and all(each.has(Role.CODE, Role.ORDER) for each in (acts[-1], act))
         if is_one_request and are_orders and act.chance < thresholds.SURE_BESIDE and not may_be_kept:
             act = act.but(name=whole.name, kind=whole.kind, chance=acts[-1].chance)

@@ -46,13 +46,15 @@ class PolicyFinder:
         """`in_turn` is how the question was read among the other words of its turn."""
         reading = self.reader.read(question)
         topics, scores = np.maximum(self.topics(reading.whole), self.topics(in_turn or reading.whole)), []
+        written = topics.copy()  # a policy on payment also answers what may be about a transfer
+        written[self.subjects.index("payment")] += topics[self.subjects.index("bank")]
         for policy in policies:
             if policy.subject:
                 is_asked = topics[self.subjects.index(policy.subject)] >= ON_TOPIC
                 scores.append(is_asked * (9 if policy.subject in DETAILS_FIRST else 0.01))
                 continue
             profile = self.profile(policy)
-            on_topic, alike = float(topics @ profile.topics), self.likeness(reading, profile)
+            on_topic, alike = float(written @ profile.topics), self.likeness(reading, profile)
             have_clear_topics = topics.max() > 0.8 and profile.topics.max() > 0.8
             is_answer = on_topic >= ON_TOPIC or alike >= (VERY_ALIKE if have_clear_topics else ALIKE)
             scores.append(on_topic + 1.5 * alike + 9 * (alike > 1) if is_answer else 0)
