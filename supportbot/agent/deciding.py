@@ -367,10 +367,8 @@ class Dialogue:
             )
         elif len(self.acts) == 1:
             self.unsure()
-        elif (act.chance >= thresholds.WORTH_ASKING and self.turn.is_change(act.name)) or (
-            act.chance >= thresholds.WORTH_ASKING
-            and act.name in REQUEST_KINDS.keys() - {"paid"}
-            and STAFF in self.turn.tools
+        elif act.chance >= thresholds.WORTH_ASKING and (
+            self.turn.is_change(act.name) or (act.name in REQUEST_KINDS.keys() - {"paid"} and STAFF in self.turn.tools)
         ):
             self.answer.options.append(act)
 

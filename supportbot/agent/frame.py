@@ -126,6 +126,7 @@ SUPPLYING = ("inform", "correct")
 SMALL_TALK = ("greeting", "thanks", "goodbye", "ack", "bot")
 OUT_OF_SCOPE = ("other", "product", "buy")
 SMALLTALK, OTHER, UNSURE = "smalltalk", "other", "unsure"  # the intents that are no tool
+ACTS = {tool: act for act, tool in reversed(TOOLS.items())} | {SMALLTALK: "ack", OTHER: "other", UNSURE: "unclear"}
 OWN = "tool:"  # before the name of a shop's own tool, which may well be "invoice" or "schedule" too
 
 
@@ -139,8 +140,7 @@ def tool_of(act: str) -> str:
 
 
 def act_of(intent: str) -> str:
-    acts = {tool: act for act, tool in reversed(TOOLS.items())} | {SMALLTALK: "ack", OTHER: "other", UNSURE: "unclear"}
-    return acts.get(intent, OWN + intent)
+    return ACTS.get(intent, OWN + intent)
 
 
 def intent_of(act: str, tools: Collection[str]) -> str:

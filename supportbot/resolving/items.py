@@ -60,10 +60,12 @@ class Items:
 
     def about(self, group: Act) -> Act:
         """The request with this group last, which is where an answer's spans are added."""
-        groups = [*(each for each in self.groups() if each != group), group]
+        if group not in (groups := self.groups()):
+            return self.act
+        groups = [*(each for each in groups if each != group), group]
         order = {Role.COUNT: 0, Role.GOODS: 1}
         spans = (span for each in groups for span in sorted(each.spans, key=lambda span: order.get(span.role, 2)))
-        return self.act.replacing([Role.GOODS, *ITEM_VALUES], *spans) if group in self.groups() else self.act
+        return self.act.replacing([Role.GOODS, *ITEM_VALUES], *spans)
 
     def line(self, group: Act) -> LineBrief:
         lines, named = self.lines, group.texts(Role.GOODS)
